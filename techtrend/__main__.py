@@ -1,0 +1,3 @@
+from techtrend.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The trainer, tuner, splitter and metrics that every model shares."""

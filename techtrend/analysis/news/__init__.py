@@ -1,0 +1,1 @@
+"""Bursts, themes and companies in headlines."""

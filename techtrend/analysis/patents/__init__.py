@@ -1,0 +1,1 @@
+"""Key phrases, clusters and ranked trends in patents."""

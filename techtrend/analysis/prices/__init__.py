@@ -1,0 +1,1 @@
+"""Share price outlooks."""

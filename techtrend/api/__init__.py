@@ -1,0 +1,1 @@
+"""The public Python API. `techtrend/__init__.pyi` lists what it exports."""

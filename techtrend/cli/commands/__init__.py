@@ -1,0 +1,1 @@
+"""One module per group of commands. Each has a `commands` Typer, which the app collects."""

@@ -1,0 +1,1 @@
+"""Settings, errors and declarations that every other package may import."""

@@ -1,0 +1,67 @@
+"""The home folder: where everything that techtrend loads, computes and writes is kept."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from techtrend.core.errors import StorageError
+
+KINDS = ("news", "prices", "patents", "posts", "tweets", "macro", "earnings")
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def locate(cls, path: str | Path | None = None) -> "Home":
+        """The given folder, else TECHTREND_HOME, else ~/techtrend-data."""
+        chosen = path or os.environ.get("TECHTREND_HOME") or "~/techtrend-data"
+        return cls(Path(chosen).expanduser().resolve())
+
+    def create(self) -> None:
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise StorageError(f"Cannot create {self.root}: {error.strerror}. Choose another with --home.") from error
+
+    def secret(self, name: str) -> str | None:
+        """A token from the environment, else from the home's .env file."""
+        from dotenv import dotenv_values
+
+        return os.environ.get(name) or dotenv_values(self.secrets_file, encoding="utf-8-sig").get(name) or None
+
+    def inbox(self, kind: str) -> Path:
+        return self.root / "inbox" / kind
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "techtrend.toml"
+
+    @property
+    def secrets_file(self) -> Path:
+        return self.root / ".env"
+
+    @property
+    def edits_file(self) -> Path:
+        return self.root / "edits.toml"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.root / "warehouse.duckdb"
+
+    @property
+    def snapshot(self) -> Path:
+        return self.root / "results.duckdb"
+
+    @property
+    def reports(self) -> Path:
+        return self.root / "reports"
+
+    @property
+    def models(self) -> Path:
+        return self.root / "models"
+
+    @property
+    def cache(self) -> Path:
+        return self.root / "cache"

@@ -1,0 +1,7 @@
+"""The [patents] section."""
+
+from techtrend.core.settings.section import Section
+
+
+class PatentSettings(Section):
+    """Patent settings."""

@@ -1,0 +1,7 @@
+"""The [sentiment] section."""
+
+from techtrend.core.settings.section import Section
+
+
+class SentimentSettings(Section):
+    """Sentiment settings."""

@@ -1,0 +1,7 @@
+"""The [sources] section."""
+
+from techtrend.core.settings.section import Section
+
+
+class SourceSettings(Section):
+    """Source settings."""

@@ -1,0 +1,1 @@
+"""Prefect flows, schedules and artifacts. The only package that imports Prefect."""

@@ -1,0 +1,1 @@
+"""Fetches and loads the text encoder and the tagger."""

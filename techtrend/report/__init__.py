@@ -1,0 +1,1 @@
+"""The brief: templates and charts."""

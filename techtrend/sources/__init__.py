@@ -1,0 +1,1 @@
+"""File formats and data services, each yielding batches of rows."""

@@ -1,0 +1,1 @@
+"""The warehouse and its snapshot. The only package that opens them."""

@@ -1,0 +1,74 @@
+"""Recording runs, and writing and reading their results."""
+
+import json
+from collections.abc import Mapping, Sequence
+from datetime import date
+from importlib.metadata import version
+
+import pandas as pd
+
+from techtrend.core.notice import Notice
+from techtrend.core.run import Run, utc_now
+from techtrend.core.tables import Table
+from techtrend.core.tables.runs import NOTICES, RUNS
+from techtrend.storage.views import newest_rows, part_of
+from techtrend.storage.warehouse import Warehouse
+from techtrend.storage.writes import append, next_id
+
+_RECORDED_PACKAGES = ("techtrend", "duckdb", "torch", "optuna", "scikit-learn", "spacy", "sentence-transformers")
+
+
+def start_run(warehouse: Warehouse, command: str, as_of: date, preset: str, scope: str, settings_json: str) -> Run:
+    # The earlier of the two todays, so that neither the user's date nor UTC's counts as a replay.
+    live = as_of >= min(date.today(), utc_now().date())
+    versions = json.dumps({package: version(package) for package in _RECORDED_PACKAGES})
+    with warehouse.transaction() as connection:
+        run_id = next_id(connection, RUNS)
+        connection.execute(
+            "INSERT INTO runs SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, max(load_id) FROM loads",
+            [run_id, utc_now(), command, as_of, preset, scope, live, settings_json, versions],
+        )
+    return Run(run_id, as_of, preset, scope, live)
+
+
+def save_step(
+    warehouse: Warehouse,
+    run: Run,
+    step: str,
+    frames: Mapping[Table, pd.DataFrame],
+    notices: Sequence[Notice],
+    *,
+    seconds: float,
+    failed: bool = False,
+) -> None:
+    """A step's results appear whole or not at all."""
+    notice_rows = pd.DataFrame(list(notices), columns=list(Notice._fields)).assign(step=step)
+    with warehouse.transaction() as connection:
+        connection.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", [run.run_id, step, utc_now(), seconds, failed])
+        for table, rows in {**frames, NOTICES: notice_rows}.items():
+            append(connection, table, rows, {"run_id": str(run.run_id)})
+            # An empty result must hide an older one too, so parts that are known without rows are always recorded.
+            known_part = step if table is NOTICES else None if table.newest_by else ""
+            connection.execute(
+                f"""
+                INSERT INTO outputs
+                SELECT $run, $name, part FROM (
+                    SELECT {part_of(table)} AS part FROM {table.qualified} WHERE run_id = $run UNION SELECT $part
+                ) WHERE part IS NOT NULL
+                EXCEPT SELECT * FROM outputs WHERE run_id = $run
+                """,
+                {"run": run.run_id, "name": table.name, "part": known_part},
+            )
+
+
+def read_results(warehouse: Warehouse, table: Table, run: Run, *, earlier: bool = False) -> pd.DataFrame:
+    """The newest rows of this run's scope and preset that it may see, each with its run_id and as_of_date.
+
+    A live run sees live runs; a replay sees only replays of the same date. `earlier` asks instead for what was newest
+    before this run, for a live run to inherit from; a replay starts cold and gets no rows.
+    """
+    visible = "live AND as_of_date <= $as_of" if run.live else "NOT live AND as_of_date = $as_of"
+    if earlier:
+        visible += f" AND live AND run_id < {run.run_id}"
+    query = newest_rows(table, f"preset = $preset AND scope = $scope AND {visible}", per=())
+    return warehouse.frame(query, {"as_of": run.as_of, "preset": run.preset, "scope": run.scope})

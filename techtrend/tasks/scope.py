@@ -1,0 +1,15 @@
+"""Which news and patents a run's scope takes in."""
+
+import pandas as pd
+
+from techtrend.tasks.context import Context
+
+
+def news_in_scope(context: Context, stories: pd.DataFrame) -> pd.DataFrame:
+    """Takes rows of the `news` view."""
+    return stories
+
+
+def families_in_field(context: Context, families: pd.DataFrame) -> pd.DataFrame:
+    """Takes rows of the `families` view."""
+    return families
