@@ -6,6 +6,7 @@ from datetime import date
 from importlib.metadata import version
 
 import pandas as pd
+from duckdb import DuckDBPyConnection
 
 from techtrend.core.notice import Notice
 from techtrend.core.run import Run, utc_now
@@ -46,19 +47,24 @@ def save_step(
     with warehouse.transaction() as connection:
         connection.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", [run.run_id, step, utc_now(), seconds, failed])
         for table, rows in {**frames, NOTICES: notice_rows}.items():
-            append(connection, table, rows, {"run_id": str(run.run_id)})
-            # An empty result must hide an older one too, so parts that are known without rows are always recorded.
-            known_part = step if table is NOTICES else None if table.newest_by else ""
-            connection.execute(
-                f"""
-                INSERT INTO outputs
-                SELECT $run, $name, part FROM (
-                    SELECT {part_of(table)} AS part FROM {table.qualified} WHERE run_id = $run UNION SELECT $part
-                ) WHERE part IS NOT NULL
-                EXCEPT SELECT * FROM outputs WHERE run_id = $run
-                """,
-                {"run": run.run_id, "name": table.name, "part": known_part},
-            )
+            _write_result(connection, run, table, rows, step if table is NOTICES else None)
+
+
+def _write_result(connection: DuckDBPyConnection, run: Run, table: Table, rows: pd.DataFrame, part: str | None) -> None:
+    """A later step of the same run may write a table again, and then replaces the parts that it writes."""
+    # Staged under run 0, which no run has, so that SQL can work out the parts before the old ones go.
+    append(connection, table, rows, {"run_id": "0"})
+    # An empty result must hide an older one too, so a part that is known without any rows is always recorded.
+    known_part = part if table.newest_by else ""
+    parts = f"""(
+        SELECT {part_of(table)} AS part FROM {table.qualified} WHERE run_id = 0 UNION SELECT $part WHERE $part NOT NULL
+    )"""
+    values = {"run": run.run_id, "part": known_part}
+    connection.execute(f"DELETE FROM {table.qualified} WHERE run_id = $run AND {part_of(table)} IN {parts}", values)
+    connection.execute(
+        f"INSERT INTO outputs SELECT $run, '{table.name}', part FROM {parts} EXCEPT SELECT * FROM outputs", values
+    )
+    connection.execute(f"UPDATE {table.qualified} SET run_id = ? WHERE run_id = 0", [run.run_id])
 
 
 def read_results(warehouse: Warehouse, table: Table, run: Run, *, earlier: bool = False) -> pd.DataFrame:
