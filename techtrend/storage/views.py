@@ -17,7 +17,8 @@ def newest_rows(table: Table, runs_where: str, per: tuple[str, ...]) -> str:
     """A query for the rows of the newest run, among those that `runs_where` admits, for each part and each `per`."""
     return f"""
         SELECT {_RESULT_COLUMNS} FROM {table.qualified} AS result JOIN (
-            SELECT run_id, as_of_date, preset, scope, part AS newest_part FROM main.outputs JOIN main.runs USING (run_id)
+            SELECT run_id, as_of_date, preset, scope, part AS newest_part
+            FROM main.outputs JOIN main.runs USING (run_id)
             WHERE table_name = '{table.name}' AND {runs_where}
             QUALIFY run_id = max(run_id) OVER (PARTITION BY {", ".join(("part", *per))})
         ) AS newest ON result.run_id = newest.run_id AND {part_of(table)} = newest_part

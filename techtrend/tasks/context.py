@@ -81,7 +81,7 @@ class Context:
         """Cached on disk: a text is embedded once per model, and the model loads only for a new text."""
         from techtrend.pretrained.encoder import CachedEncoder
 
-        return CachedEncoder(self.settings.encoder, self.home.cache, self.map)
+        return CachedEncoder(self.settings.encoder, self.home.cache, self.map, self.settings.encoder_device)
 
     def tagger(self, *, entities: bool = False) -> "Language":
         """spaCy's pipeline for parts of speech and lemmas or, with `entities`, for names alone."""

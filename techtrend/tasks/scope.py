@@ -13,3 +13,8 @@ def news_in_scope(context: Context, stories: pd.DataFrame) -> pd.DataFrame:
 def families_in_field(context: Context, families: pd.DataFrame) -> pd.DataFrame:
     """Takes rows of the `families` view."""
     return families
+
+
+def field_companies(context: Context) -> dict[str, str]:
+    """The companies that a field follows whether or not they burst, each with the reason."""
+    return {}

@@ -43,6 +43,8 @@ class Settings(BaseSettings):
     """Contact no data service. Pretrained models are still downloaded once."""
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     """A sentence-transformers model: its Hugging Face name, or a folder."""
+    encoder_device: str = "cpu"
+    """Where texts are embedded: cpu, cuda or mps."""
     tagger: Path | None = None
     """A folder that holds a spaCy model. By default en_core_web_sm is fetched once."""
     dask_scheduler: str | None = None
