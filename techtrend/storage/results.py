@@ -1,7 +1,7 @@
 """Recording runs, and writing and reading their results."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from importlib.metadata import version
 
@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from techtrend.core.notice import Notice
 from techtrend.core.run import Run, utc_now
+from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables.runs import NOTICES, RUNS
 from techtrend.storage.views import newest_rows, part_of
@@ -32,34 +33,27 @@ def start_run(warehouse: Warehouse, command: str, as_of: date, preset: str, scop
     return Run(run_id, as_of, preset, scope, live)
 
 
-def save_step(
-    warehouse: Warehouse,
-    run: Run,
-    step: str,
-    frames: Mapping[Table, pd.DataFrame],
-    notices: Sequence[Notice],
-    *,
-    seconds: float,
-    failed: bool = False,
-) -> None:
+def save_step(warehouse: Warehouse, run: Run, step: Step, *, seconds: float, failed: bool = False) -> None:
     """A step's results appear whole or not at all."""
-    notice_rows = pd.DataFrame(list(notices), columns=list(Notice._fields)).assign(step=step)
+    notices = pd.DataFrame(step.notices, columns=list(Notice._fields)).assign(step=step.name)
+    parts = step.parts | {NOTICES: [step.name]}
     with warehouse.transaction() as connection:
-        connection.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", [run.run_id, step, utc_now(), seconds, failed])
-        for table, rows in {**frames, NOTICES: notice_rows}.items():
-            _write_result(connection, run, table, rows, step if table is NOTICES else None)
+        ended = [run.run_id, step.name, utc_now(), seconds, failed]
+        connection.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", ended)
+        for table, rows in (step.frames | {NOTICES: notices}).items():
+            _write_result(connection, run, table, rows, parts.get(table, []) if table.newest_by else [""])
 
 
-def _write_result(connection: DuckDBPyConnection, run: Run, table: Table, rows: pd.DataFrame, part: str | None) -> None:
+def _write_result(
+    connection: DuckDBPyConnection, run: Run, table: Table, rows: pd.DataFrame, covered: Sequence[str]
+) -> None:
     """A later step of the same run may write a table again, and then replaces the parts that it writes."""
     # Staged under run 0, which no run has, so that SQL can work out the parts before the old ones go.
     append(connection, table, rows, {"run_id": "0"})
-    # An empty result must hide an older one too, so a part that is known without any rows is always recorded.
-    known_part = part if table.newest_by else ""
     parts = f"""(
-        SELECT {part_of(table)} AS part FROM {table.qualified} WHERE run_id = 0 UNION SELECT $part WHERE $part NOT NULL
+        SELECT {part_of(table)} AS part FROM {table.qualified} WHERE run_id = 0 UNION SELECT unnest($covered::VARCHAR[])
     )"""
-    values = {"run": run.run_id, "part": known_part}
+    values = {"run": run.run_id, "covered": list(covered)}
     connection.execute(f"DELETE FROM {table.qualified} WHERE run_id = $run AND {part_of(table)} IN {parts}", values)
     connection.execute(
         f"INSERT INTO outputs SELECT $run, '{table.name}', part FROM {parts} EXCEPT SELECT * FROM outputs", values

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
@@ -18,11 +18,13 @@ from techtrend.core.notice import Notice
 from techtrend.core.progress import log
 from techtrend.core.run import DEFAULT_SCOPE, Run, utc_now
 from techtrend.core.settings import Settings, load_settings
+from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.storage.inputs import read_input
 from techtrend.storage.publish import publish_snapshot
 from techtrend.storage.results import read_results, save_step, start_run
 from techtrend.storage.warehouse import Warehouse
+from techtrend.tasks.cluster import ClusterMap
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -36,14 +38,6 @@ class RunOptions(TypedDict, total=False):
     preset: str
     field: str | None
     offline: bool | None
-
-
-@dataclass
-class Step:
-    """Collects one step's results, which are stored together when its block ends."""
-
-    frames: dict[Table, pd.DataFrame] = field(default_factory=dict)
-    notices: list[Notice] = field(default_factory=list)
 
 
 @dataclass
@@ -65,15 +59,15 @@ class Context:
     @contextmanager
     def step(self, name: str) -> Iterator[Step]:
         """Time a step and store what it collected. If it raises, only the failure is stored."""
-        step, started = Step(), time.perf_counter()
+        step, started = Step(name), time.perf_counter()
         try:
             yield step
         except Exception as error:
-            failure = [Notice("error", None, f"The {name} step failed: {error}")]
-            save_step(self.warehouse, self.run, name, {}, failure, seconds=time.perf_counter() - started, failed=True)
+            failure = Step(name, notices=[Notice("error", None, f"The {name} step failed: {error}")])
+            save_step(self.warehouse, self.run, failure, seconds=time.perf_counter() - started, failed=True)
             raise
         seconds = time.perf_counter() - started
-        save_step(self.warehouse, self.run, name, step.frames, step.notices, seconds=seconds)
+        save_step(self.warehouse, self.run, step, seconds=seconds)
         log.info("%s: done in %.1f s", name, seconds)
 
     @cached_property
@@ -115,9 +109,13 @@ def open_run(
         raise InputError(f"There is no field '{field_name}' (known: {known}). Add it with `techtrend init --field`.")
     as_of = parse_date(options.get("as_of")) or utc_now().date()
     scope = " ".join(filter(None, [field_name, scope])) or DEFAULT_SCOPE
-    with writing(home) as warehouse:
+    with writing(home) as warehouse, _work_map(settings) as work_map:
         run = start_run(warehouse, command, as_of, preset, scope, settings.model_dump_json())
-        yield Context(home, settings, warehouse, run, field_name)
+        yield Context(home, settings, warehouse, run, field_name, work_map)
+
+
+def _work_map(settings: Settings) -> AbstractContextManager[Map]:
+    return closing(ClusterMap(settings.dask_scheduler)) if settings.dask_scheduler else nullcontext(map)
 
 
 def parse_date(value: date | str | None) -> date | None:
