@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 from pydantic_settings import SettingsError as UnreadableVariable
 
@@ -12,7 +12,7 @@ from techtrend.core.errors import InputError, SettingsError
 from techtrend.core.home import Home
 from techtrend.core.settings.brief import BriefSettings
 from techtrend.core.settings.demand import DemandSettings
-from techtrend.core.settings.fields import FieldSettings
+from techtrend.core.settings.fields import FieldSettings, check_field_name
 from techtrend.core.settings.news import NewsSettings
 from techtrend.core.settings.next_day import NextDaySettings
 from techtrend.core.settings.patents import PatentSettings
@@ -25,6 +25,9 @@ from techtrend.core.settings.watchlist import WatchlistEntry
 from techtrend.core.toml import describe_invalid, read_toml
 
 PRESETS = ("default", "paper")
+
+# A field's name is part of its brief's file name, and must not be taken for one of the built-in scopes.
+FieldName = Annotated[str, AfterValidator(check_field_name)]
 
 
 class Settings(BaseSettings):
@@ -61,7 +64,7 @@ class Settings(BaseSettings):
     schedules: ScheduleSettings = ScheduleSettings()
     brief: BriefSettings = BriefSettings()
     watchlist: tuple[WatchlistEntry, ...] = ()
-    fields: dict[str, FieldSettings] = {}
+    fields: dict[FieldName, FieldSettings] = {}
 
     @classmethod
     def settings_customise_sources(

@@ -1,8 +1,23 @@
 """The [fields.NAME] sections."""
 
-from pydantic import Field
+import re
+
+from pydantic import Field, field_validator
 
 from techtrend.core.settings.section import Section
+
+_CPC = re.compile(r"[A-HY](\d\d([A-Z](\d{1,4}(/\d{1,6})?)?)?)?")
+_JOINING_WORDS = re.compile(
+    r"[,;:.()]|\b(?:and|or|for|with|in|on|of|to|by|from|that|which|such as|including|about|the|an?|their|its|"
+    r"all|any|new|everything|anything|we|i|is|are|watch|follow|related|used?|technolog(?:y|ies))\b(?!-)",
+    re.IGNORECASE,
+)
+
+
+def check_field_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w -]{0,59}", name) or name in ("default", "all"):
+        raise ValueError("name a field with letters, digits, spaces and hyphens, and neither 'default' nor 'all'")
+    return name
 
 
 class FieldSettings(Section):
@@ -20,3 +35,16 @@ class FieldSettings(Section):
     """Companies that are always followed in this field."""
     feeds: tuple[str, ...] = ()
     """RSS or Atom feeds, all of whose stories are inside."""
+
+    @field_validator("cpc")
+    @classmethod
+    def _as_stored(cls, symbols: tuple[str, ...]) -> tuple[str, ...]:
+        tidied = tuple(symbol.replace(" ", "").upper().removesuffix("/00") for symbol in symbols)
+        if not all(map(_CPC.fullmatch, tidied)):
+            raise ValueError("write CPC classes as H01M, H02J7 or H01M10/0562")
+        return tidied
+
+    def search_phrases(self) -> list[str]:
+        """What to ask a patent service for. The search is wide on purpose: matching by meaning narrows it later."""
+        phrases = (" ".join(part.split()) for part in _JOINING_WORDS.split(self.about))
+        return list(dict.fromkeys([*self.keywords, *filter(None, phrases)])) or [self.about]

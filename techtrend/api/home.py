@@ -1,0 +1,46 @@
+"""Setting up a home folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomlkit
+
+from techtrend.core.errors import InputError
+from techtrend.core.home import KINDS, Home
+from techtrend.core.links import lens_search_link
+from techtrend.core.run import utc_now
+from techtrend.core.settings import load_settings
+from techtrend.core.settings.file import editing_settings
+
+_SEARCHED_YEARS = 8
+
+
+@dataclass(frozen=True)
+class Setup:
+    settings_file: Path
+    patent_inbox: Path
+    search_link: str | None
+    """For a field: the Lens search whose export, dropped into `patent_inbox`, is all that it needs."""
+
+
+def init(*, field: str | None = None, about: str | None = None, home: str | Path | None = None) -> Setup:
+    """Write a commented techtrend.toml, unless there is one, and the inbox folders.
+
+    `field` adds a field of that name, described by the sentence `about` or else by the name itself.
+    """
+    if about and not field:
+        raise InputError("--about describes a field. Name it with --field.")
+    folder = Home.locate(home)
+    folder.create()
+    with editing_settings(folder) as document:
+        if field:
+            entry = document.setdefault("fields", tomlkit.table(is_super_table=True)).setdefault(field, {})
+            entry["about"] = about or entry.get("about") or field.replace("-", " ").replace("_", " ")
+    for kind in KINDS:
+        folder.inbox(kind).mkdir(parents=True, exist_ok=True)
+    link = None
+    if field:
+        described, today = load_settings(folder).fields[field], utc_now().date()
+        since = today.replace(year=today.year - _SEARCHED_YEARS, month=1, day=1)
+        link = lens_search_link(phrases=described.search_phrases(), cpc=described.cpc, since=since)
+    return Setup(folder.settings_file, folder.inbox("patents"), link)
