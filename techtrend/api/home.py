@@ -42,5 +42,7 @@ def init(*, field: str | None = None, about: str | None = None, home: str | Path
     if field:
         described, today = load_settings(folder).fields[field], utc_now().date()
         since = today.replace(year=today.year - _SEARCHED_YEARS, month=1, day=1)
-        link = lens_search_link(phrases=described.search_phrases(), cpc=described.cpc, since=since)
+        link = lens_search_link(
+            groups=described.search_groups(), phrases=described.keywords, cpc=described.cpc, since=since
+        )
     return Setup(folder.settings_file, folder.inbox("patents"), link)

@@ -1,21 +1,33 @@
 """Ready-made searches, for users who have no key to a patent service."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from urllib.parse import quote, urlencode
 
 
 def lens_search_link(
-    *, applicants: Iterable[str] = (), phrases: Iterable[str] = (), cpc: Iterable[str] = (), since: date | None = None
+    *,
+    applicants: Iterable[str] = (),
+    phrases: Iterable[str] = (),
+    groups: Sequence[Sequence[str]] = (),
+    cpc: Iterable[str] = (),
+    since: date | None = None,
 ) -> str:
-    """A search on lens.org for patents that match any of the applicants, phrases or CPC classes."""
+    """A search on lens.org for any of the applicants, phrases or CPC classes, or for one phrase of every group."""
     clauses = [f"applicant.name:{_quoted(name)}" for name in applicants]
-    clauses += [f"{part}:{_quoted(phrase)}" for phrase in phrases for part in ("title", "abstract")]
+    clauses += [_in_text([phrase]) for phrase in phrases]
     clauses += [f"class_cpc.symbol:{_cpc_pattern(symbol)}" for symbol in cpc]
+    if groups:
+        clauses.append(f"({' AND '.join(map(_in_text, groups))})")
     parameters = {"q": " OR ".join(clauses)}
     if since:
         parameters["publishedDate.from"] = since.isoformat()
     return f"https://www.lens.org/lens/search/patent/list?{urlencode(parameters, quote_via=quote)}"
+
+
+def _in_text(phrases: Sequence[str]) -> str:
+    any_of = " OR ".join(map(_quoted, phrases))
+    return f"(title:({any_of}) OR abstract:({any_of}))"
 
 
 def _quoted(text: str) -> str:

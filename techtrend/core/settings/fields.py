@@ -7,9 +7,10 @@ from pydantic import Field, field_validator
 from techtrend.core.settings.section import Section
 
 _CPC = re.compile(r"[A-HY](\d\d([A-Z](\d{1,4}(/\d{1,6})?)?)?)?")
-_JOINING_WORDS = re.compile(
-    r"[,;:.()]|\b(?:and|or|for|with|in|on|of|to|by|from|that|which|such as|including|about|the|an?|their|its|"
-    r"all|any|new|everything|anything|we|i|is|are|watch|follow|related|used?|technolog(?:y|ies))\b(?!-)",
+_NARROWING_WORDS = re.compile(r"\s(?:for|with|in|on|by|from|using)\s", re.IGNORECASE)
+_LISTING_WORDS = re.compile(
+    r"[,;:.()]|(?<!-)\b(?:and|or|of|to|for|with|in|on|that|which|such as|including|about|the|an?|"
+    r"their|its|all|any|new|everything|anything|we|is|are|watch|follow|related|used?|technolog(?:y|ies))\b(?!-)",
     re.IGNORECASE,
 )
 
@@ -44,7 +45,12 @@ class FieldSettings(Section):
             raise ValueError("write CPC classes as H01M, H02J7 or H01M10/0562")
         return tidied
 
-    def search_phrases(self) -> list[str]:
-        """What to ask a patent service for. The search is wide on purpose: matching by meaning narrows it later."""
-        phrases = (" ".join(part.split()) for part in _JOINING_WORDS.split(self.about))
-        return list(dict.fromkeys([*self.keywords, *filter(None, phrases)])) or [self.about]
+    def search_groups(self) -> list[list[str]]:
+        """The sentence as a patent search: a text must hold one phrase of every group.
+
+        "chips and hardware for AI" gives [["chips", "hardware"], ["AI"]]. A keyword or a CPC class matches by itself.
+        The search is wide on purpose, since matching by meaning narrows it later.
+        """
+        clauses = (_LISTING_WORDS.split(clause) for clause in _NARROWING_WORDS.split(self.about, maxsplit=1))
+        groups = ([" ".join(part.split()) for part in clause if part.strip()] for clause in clauses)
+        return [group for group in groups if group] or [[self.about]]
