@@ -16,6 +16,8 @@ class Company:
     country: str | None = None
     aliases: tuple[str, ...] = ()
     """Other names in headlines: native and former names, products and subsidiaries."""
+    ambiguous: tuple[str, ...] = ()
+    """Those of its names that are also ordinary words, and count only where the wording shows a company."""
     unless: tuple[str, ...] = ()
     """Phrases in which one of its names means something else."""
     applicants: tuple[str, ...] = ()
@@ -61,10 +63,11 @@ def shipped_companies() -> tuple[Company, ...]:
     lines = files(__package__).joinpath("companies.csv").read_text(encoding="utf-8").splitlines()
     return tuple(
         Company(
-            row["name"],
+            row["name"].removesuffix("?"),
             row["ticker"] or None,
             row["country"],
-            aliases=_listed(row["aliases"]),
+            aliases=_listed(row["aliases"].replace("?", "")),
+            ambiguous=tuple(name[:-1] for name in (row["name"], *_listed(row["aliases"])) if name.endswith("?")),
             unless=_listed(row["unless"]),
             applicants=_listed(row["applicants"]),
         )
