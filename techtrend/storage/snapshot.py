@@ -41,8 +41,7 @@ def query_snapshot(home: Home, query: str) -> Rows:
             raise StorageError(f"Cannot open {home.snapshot}: {error}. Any writing command replaces it.") from None
         try:
             statements = connection.extract_statements(query)
-            reading = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
-            if len(statements) != 1 or statements[0].type not in reading:
+            if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
                 raise InputError("`sql` only reads. Give it one SELECT, SHOW, DESCRIBE or SUMMARIZE statement.")
             cursor = connection.execute(query)
             return Rows([column[0] for column in cursor.description], cursor.fetchall())

@@ -62,12 +62,12 @@ class Context:
         step, started = Step(name), time.perf_counter()
         try:
             yield step
+            seconds = time.perf_counter() - started
+            save_step(self.warehouse, self.run, step, seconds=seconds)
         except Exception as error:
             failure = Step(name, notices=[Notice("error", None, f"The {name} step failed: {error}")])
             save_step(self.warehouse, self.run, failure, seconds=time.perf_counter() - started, failed=True)
             raise
-        seconds = time.perf_counter() - started
-        save_step(self.warehouse, self.run, step, seconds=seconds)
         log.info("%s: done in %.1f s", name, seconds)
 
     @cached_property

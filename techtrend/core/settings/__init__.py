@@ -102,8 +102,12 @@ class Settings(BaseSettings):
 
 
 def load_settings(home: Home) -> Settings:
+    keys = read_toml(home.settings_file)
+    # pydantic-settings would take such a key as an instruction to itself.
+    if private := [key for key in keys if key.startswith("_")]:
+        raise SettingsError(f"Unknown key '{private[0]}'. Correct it in {home.settings_file}.")
     try:
-        return Settings(**read_toml(home.settings_file))
+        return Settings(**keys)
     except ValidationError as error:
         where = f"{home.settings_file} or the TECHTREND_* variables"
         raise SettingsError(f"{describe_invalid(error)} Correct it in {where}.") from None
