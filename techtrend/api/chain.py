@@ -1,0 +1,57 @@
+"""The whole chain, from the inbox to the brief."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Unpack
+
+import pandas as pd
+
+from techtrend.core.errors import SourceError
+from techtrend.core.home import Home
+from techtrend.core.notice import Notice
+from techtrend.core.tables.news import COMPANY_SIGNALS
+from techtrend.core.tables.patents import COMPANY_PATENTS, TRENDS
+from techtrend.flows.connection import connected
+from techtrend.flows.server import server_for_run
+from techtrend.tasks.context import RunOptions
+from techtrend.tasks.service import taking_turn
+
+
+@dataclass(frozen=True)
+class RunResult:
+    brief: Path
+    as_of: date
+    trends: pd.DataFrame
+    company_signals: pd.DataFrame
+    """With `families`: how many patent families are loaded for each selected company."""
+    notices: list[Notice]
+    failed_steps: list[str]
+    """Steps that broke off. A source that is down, or one company's failure, is an error among the notices instead."""
+    synthetic: bool
+
+
+def run(companies: str | Sequence[str] = (), **options: Unpack[RunOptions]) -> RunResult:
+    """Run every step as one Prefect flow, ending with the brief. `companies` join the watchlist for this run."""
+    home, names = Home.locate(options.get("home")), [companies] if isinstance(companies, str) else companies
+    with taking_turn(home), server_for_run(home) as server:
+        # Imported only now, while the server starts.
+        from techtrend.tasks.chain import open_chain
+
+        with open_chain("run", names, **options) as context, connected(server):
+            from techtrend.flows.run import run_flow
+
+            outcome = run_flow(context)
+            if "brief" in outcome.failures:
+                raise outcome.failures["brief"]
+            families = context.results(COMPANY_PATENTS)[["company", "families"]]
+            return RunResult(
+                outcome.values["brief"],
+                context.run.as_of,
+                context.results(TRENDS),
+                context.results(COMPANY_SIGNALS).merge(families, how="left", on="company"),
+                outcome.notices,
+                [name for name, error in outcome.failures.items() if not isinstance(error, SourceError)],
+                context.settings.synthetic,
+            )

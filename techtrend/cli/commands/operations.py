@@ -1,0 +1,43 @@
+"""`serve`, `status` and `doctor`."""
+
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+import techtrend
+from techtrend.cli.options import HomeOption, OfflineOption
+from techtrend.cli.output import say, show_rows
+
+commands = Typer()
+_PANEL = "Keep it running"
+
+
+@commands.command(rich_help_panel=_PANEL)
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="The UI's port on 127.0.0.1; 0 picks a free one.")] = 4200,
+    offline: OfflineOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Refresh the results nightly and monthly, with Prefect's UI."""
+    techtrend.serve(port=port, home=home, offline=offline)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def status(home: HomeOption = None) -> None:
+    """Show how fresh the data is and how the last runs went."""
+    found = techtrend.status(home=home)
+    say(f"Home:      {found.home}")
+    say(f"Brief:     {found.brief or 'none yet; `techtrend run` writes one'}")
+    say(f"Schedules: {f'served at {found.serving}' if found.serving else 'off; `techtrend serve` starts them'}")
+    for title, table in found.tables.items():
+        if table.rows:
+            show_rows(title.capitalize(), [name.replace("_", " ") for name in table.columns], table.rows)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def doctor(home: HomeOption = None) -> None:
+    """Find what is missing or broken, and say how to mend it."""
+    checks = techtrend.doctor(home=home)
+    show_rows(None, ["check", "result", "finding"], checks)
+    if any(check.result == "problem" for check in checks):
+        raise Exit(1)

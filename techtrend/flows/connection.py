@@ -1,0 +1,94 @@
+"""Pointing Prefect's client at a server for a while, and leaving the process as it was found."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from techtrend.core.errors import TechtrendError
+from techtrend.core.progress import log
+from techtrend.flows.server import PASSWORD, Server
+from techtrend.tasks.service import prefect_folder
+
+START_SECONDS = 300
+"""A busy machine can take minutes to start our server. One that has died is noticed at once."""
+
+
+@contextmanager
+def connected(server: Server, **for_children: str) -> Iterator[None]:
+    """`for_children` are more environment variables, for the processes that Prefect starts meanwhile."""
+    # Prefect is first imported inside this block, or it would make a home of its own in the user's folder.
+    with _environment(server.client_environment | for_children):
+        from prefect.context import root_settings_context
+        from prefect.events.worker import EventsWorker
+        from prefect.logging.handlers import APILogWorker
+
+        with root_settings_context():
+            _await_answer(server)
+            try:
+                yield
+            finally:
+                # Task runs and logs are sent in the background, by workers that are tied to this server.
+                EventsWorker.drain_all(timeout=10)
+                APILogWorker.drain_all(timeout=10)
+
+
+@contextmanager
+def logging_to_ui() -> Iterator[None]:
+    """Our progress lines also go to the log of the task run that is under way."""
+    from prefect.logging.handlers import APILogHandler
+
+    handler, level = APILogHandler(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
+        log.removeHandler(handler)
+
+
+@contextmanager
+def quiet_console() -> Iterator[None]:
+    """Keeps Prefect's state changes and tracebacks off the terminal, unless --traceback asks. The UI still has them."""
+    logger = logging.getLogger("prefect")
+    propagate, logger.propagate = logger.propagate, bool(os.environ.get("TECHTREND_TRACEBACK"))
+    silence = logging.NullHandler()
+    logger.addHandler(silence)
+    try:
+        yield
+    finally:
+        logger.removeHandler(silence)
+        logger.propagate = propagate
+
+
+def _await_answer(server: Server) -> None:
+    import httpx
+    from prefect.client.orchestration import get_client
+
+    try:
+        if server.process:
+            httpx.get(f"{server.api_url}/health", timeout=START_SECONDS, trust_env=False).raise_for_status()
+        else:
+            with get_client(sync_client=True) as client:
+                client.hello()
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        if server.process:
+            problem = f"Prefect's server did not start. See {prefect_folder(server.home) / 'server.log'}."
+        elif isinstance(error, httpx.HTTPStatusError) and error.response.status_code in (401, 403):
+            problem = f"The Prefect server at {server.api_url} refused us. Set {PASSWORD} to its password."
+        else:
+            problem = f"No Prefect server answers at {server.api_url}. Start it, or unset PREFECT_API_URL."
+        raise TechtrendError(problem) from None
+
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)

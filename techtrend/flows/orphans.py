@@ -1,0 +1,52 @@
+"""Tidying Prefect's record after runs that were killed or missed."""
+
+from datetime import UTC, datetime
+
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.objects import FlowRun
+from prefect.states import Cancelled, Crashed
+
+from techtrend.core.home import Home
+from techtrend.tasks.alerts import alert
+
+
+def home_tag(home: Home) -> str:
+    """Tells our runs from others' on a shared server."""
+    return f"home:{home.root}"
+
+
+def crash_orphans(home: Home, *, served: bool) -> None:
+    """Ends runs that a killed process left unfinished. Call it only while holding the home's turn.
+
+    `run` takes its turn before it creates a flow run, so any of those is an orphan. A served run may be waiting for its
+    turn, so `served` is only for a `serve` that is just starting.
+    """
+    wanted = FlowRunFilter.model_validate(
+        {
+            "tags": {"all_": [home_tag(home)]},
+            "state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}},
+            "deployment_id": None if served else {"is_null_": True},
+        }
+    )
+    with get_client(sync_client=True) as client:
+        for run in client.read_flow_runs(flow_run_filter=wanted):
+            client.set_flow_run_state(run.id, Crashed(message="Its process was killed."), force=True)
+            alert(home, f"techtrend: {run.name}: crashed", "Its process was killed. The next run catches up.")
+
+
+def absorb_missed_runs(current: FlowRun) -> None:
+    """A run catches up to now, so its schedule's other overdue runs have nothing left to do."""
+    wanted = FlowRunFilter.model_validate(
+        {
+            "deployment_id": {"any_": [current.deployment_id]},
+            "tags": {"all_": ["auto-scheduled"]},
+            "state": {"type": {"any_": ["SCHEDULED"]}},
+            "expected_start_time": {"before_": datetime.now(UTC)},
+        }
+    )
+    with get_client(sync_client=True) as client:
+        while missed := client.read_flow_runs(flow_run_filter=wanted):
+            for run in missed:
+                skipped = Cancelled(name="Skipped", message=f"It was missed, and {current.name} caught up.")
+                client.set_flow_run_state(run.id, skipped, force=True)

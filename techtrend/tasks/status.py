@@ -1,0 +1,37 @@
+"""Queries on how fresh a home is and how its runs went. `status` starts here, so imports stay light."""
+
+from techtrend.core.tables import declared_tables
+
+LAST_RUNS = """
+    SELECT run_id AS run, started_at AS started_utc, command, as_of_date AS as_of, preset, scope,
+        round(steps.seconds, 1) AS seconds,
+        CASE WHEN errors > 0 THEN errors || if(errors = 1, ' error', ' errors')
+            WHEN steps.seconds IS NULL OR (command IN ('run', 'nightly', 'monthly', 'ad-hoc') AND NOT briefed)
+            THEN 'unfinished' ELSE 'clean' END AS outcome
+    FROM runs
+    LEFT JOIN (SELECT run_id, sum(seconds) AS seconds, bool_or(step = 'brief') AS briefed FROM steps GROUP BY ALL)
+        AS steps USING (run_id)
+    LEFT JOIN (SELECT run_id, count(*) AS errors FROM computed.notices WHERE level = 'error' GROUP BY ALL)
+        USING (run_id)
+    ORDER BY run_id DESC LIMIT 8
+"""
+
+OPEN_ERRORS = """
+    SELECT run_id AS run, scope, step, subject, message FROM latest.notices WHERE level = 'error'
+    ORDER BY run_id DESC LIMIT 20
+"""
+
+
+def freshness_query() -> str:
+    """One row for each kind of input that is loaded. It reads the same on the warehouse and on the snapshot."""
+    newest = " UNION ALL ".join(
+        f"SELECT load_id, max(known_from) AS newest FROM {table.qualified} GROUP BY load_id"
+        for table in declared_tables()
+        if table.schema == "observed"
+    )
+    return f"""
+        SELECT kind, max(newest)::VARCHAR AS newest_row, (now() AT TIME ZONE 'UTC')::DATE - max(newest) AS days_old,
+            strftime(max(loaded_at), '%Y-%m-%d %H:%M') AS last_load_utc,
+            sum(rows_loaded)::BIGINT AS rows_loaded, sum(rows_rejected)::BIGINT AS rows_rejected
+        FROM loads LEFT JOIN ({newest}) USING (load_id) WHERE undone_at IS NULL GROUP BY kind ORDER BY kind
+    """

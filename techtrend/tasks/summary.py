@@ -1,0 +1,33 @@
+"""The few tables that sum up a run, for the terminal, Prefect's UI and alerts."""
+
+import pandas as pd
+
+from techtrend.core.tables.patents import TREND_CHANGES, TRENDS
+from techtrend.tasks.context import Context
+from techtrend.tasks.status import freshness_query
+
+
+def ranked_trends(context: Context) -> pd.DataFrame:
+    trends = context.results(TRENDS).dropna(subset="rank").sort_values("rank")
+    leaders = [", ".join(list(companies)[:3]) for companies in trends["companies"]]
+    columns = ["rank", "name", "status", "families", "share", "growth", "growth_low", "growth_high", "evidence"]
+    return trends[columns].assign(companies=leaders)
+
+
+def trend_changes(context: Context) -> pd.DataFrame:
+    """What this very run found changed. One that did not rank the trends has no rows."""
+    changes = context.results(TREND_CHANGES)
+    return changes.loc[changes["run_id"] == context.run.run_id, ["change", "name", "detail", "cause"]]
+
+
+def rows_loaded(context: Context) -> pd.DataFrame:
+    """What was loaded since this run began."""
+    query = """
+        SELECT kind, origin, sum(rows_loaded)::BIGINT AS loaded, sum(rows_rejected)::BIGINT AS rejected FROM loads
+        WHERE load_id > (SELECT coalesce(last_load_id, 0) FROM runs WHERE run_id = $run) GROUP BY ALL ORDER BY ALL
+    """
+    return context.warehouse.frame(query, {"run": context.run.run_id})
+
+
+def freshness(context: Context) -> pd.DataFrame:
+    return context.warehouse.frame(freshness_query())
