@@ -12,6 +12,8 @@ NEWS = Table(
         Column("url", "VARCHAR", "where the story is"),
         Column("summary", "VARCHAR", "plain text"),
         Column("source", "VARCHAR", "the feed or outlet"),
+        Column("title_key", "UBIGINT", "a hash of the title's letters and digits, by which copies are found"),
+        Column("url_key", "UBIGINT", "a hash of the address without its tracking; null for a site's front page"),
     ),
     known_from="published_at::DATE",
 )
@@ -50,6 +52,7 @@ PATENTS = Table(
         Column("priority_numbers", "VARCHAR[]", "normalised and sorted"),
         Column("document_type", "VARCHAR", "application, grant, design or other"),
         Column("url", "VARCHAR", "the document's page at its source"),
+        Column("filing_date", "DATE", "when this document's application was filed"),
     ),
     known_from="publication_date",
 )

@@ -13,7 +13,7 @@ LOADS = Table(
         Column("origin", "VARCHAR", "the file or service", required=True),
         Column("layout", "VARCHAR", "the vendor's format", required=True),
         Column("query", "VARCHAR", "the search behind it, where known"),
-        Column("fingerprint", "VARCHAR", "SHA-256 of its rows", required=True),
+        Column("fingerprint", "VARCHAR", "a hash of its rows, whatever their order", required=True),
         Column("rows_loaded", "INTEGER", "rows stored", required=True),
         Column("rows_rejected", "INTEGER", "rows listed in `rejected_rows`", required=True),
         Column("undone_at", "TIMESTAMP", "UTC; when its rows were withdrawn"),
@@ -43,4 +43,16 @@ WATERMARKS = Table(
         Column("moved_at", "TIMESTAMP", "UTC", required=True),
     ),
     key=("name",),
+)
+
+INBOX_FILES = Table(
+    "inbox_files",
+    "main",
+    "one file of the inbox that has been read",
+    (
+        Column("path", "VARCHAR", "relative to the home folder", required=True),
+        Column("stamp", "VARCHAR", "its size and time of change when it was read", required=True),
+        Column("companion", "BOOLEAN", "it only adds columns to the rows of other files", required=True),
+    ),
+    key=("path",),
 )

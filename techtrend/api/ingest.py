@@ -1,0 +1,54 @@
+"""Loading inputs, and withdrawing a load."""
+
+from pathlib import Path
+
+from techtrend.core.errors import InputError
+from techtrend.core.home import Home
+from techtrend.sources.files.reader import find_kind
+from techtrend.sources.files.sheet import Hints
+from techtrend.sources.files.source import files_under
+from techtrend.storage.loads import Load, undo_load
+from techtrend.tasks.context import open_run, writing
+from techtrend.tasks.ingest import Ingested, load_files
+
+
+def ingest(
+    kind: str,
+    *paths: str | Path,
+    ticker: str | None = None,
+    day_first: bool | None = None,
+    decimal_comma: bool | None = None,
+    field: str | None = None,
+    offline: bool | None = None,
+    home: str | Path | None = None,
+) -> Ingested:
+    """Load files and folders of one kind or, with no path, fetch that kind from its services.
+
+    A file that cannot be read becomes an error among the notices. If none can be read, that is an InputError.
+    """
+    find_kind(kind)
+    if not paths:
+        from techtrend.tasks.fetch import fetch
+
+        with open_run("ingest", offline=offline, home=home, field=field) as context:
+            return Ingested(fetch(context, kind))
+    files = list(dict.fromkeys(file for path in paths for file in _files(Path(path).expanduser())))
+    with writing(Home.locate(home)) as warehouse:
+        done = load_files(warehouse, kind, files, Hints(ticker, day_first, decimal_comma))
+    if done.notices and not done.loads:
+        raise InputError("\n".join(notice.message for notice in done.notices))
+    return done
+
+
+def undo(load_id: int, *, home: str | Path | None = None) -> Load:
+    """Withdraw the rows of one load. Results computed from them stay until the next run."""
+    with writing(Home.locate(home)) as warehouse:
+        return undo_load(warehouse, load_id)
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"There is no file or folder {path}.")
+    if not (files := files_under(path.absolute())):
+        raise InputError(f"{path} holds no data files, such as .csv, .xlsx, .parquet, .json or .xml.")
+    return files

@@ -1,0 +1,77 @@
+"""`ingest` and `undo`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+import techtrend
+from techtrend.cli.options import FieldOption, HomeOption, OfflineOption
+from techtrend.cli.output import say, show_notices
+from techtrend.core.home import KINDS
+
+if TYPE_CHECKING:
+    from techtrend.storage.loads import Load
+
+commands = Typer()
+
+
+@commands.command(rich_help_panel="Load data")
+def ingest(
+    kind: Annotated[str, Argument(help=f"One of: {', '.join(KINDS)}.")],
+    paths: Annotated[list[Path] | None, Argument(help="Files or folders. With none, the kind is fetched.")] = None,
+    ticker: Annotated[str | None, Option(help="For a file that has none inside. Else its name is used.")] = None,
+    day_first: Annotated[
+        bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024, if the file does not tell.")
+    ] = None,
+    decimal_comma: Annotated[
+        bool | None, Option("--decimal-comma/--decimal-point", help="How to read 1,234, if the file does not tell.")
+    ] = None,
+    field: FieldOption = None,
+    offline: OfflineOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Load files or folders, or fetch from the data services."""
+    done = techtrend.ingest(
+        kind,
+        *(paths or ()),
+        ticker=ticker,
+        day_first=day_first,
+        decimal_comma=decimal_comma,
+        field=field,
+        offline=offline,
+        home=home,
+    )
+    for load in done.loads:
+        say(_describe(load))
+    for path in done.companions:
+        say(f"{path.name}: joined to the other files")
+    loaded, rejected = sum(load.rows_loaded for load in done.loads), sum(load.rows_rejected for load in done.loads)
+    if len(done.loads) != 1:
+        say(f"In all: {loaded:,} rows loaded, {rejected:,} rejected.")
+    if rejected:
+        say("To see the rejected rows: techtrend sql 'FROM rejected_rows'")
+    show_notices(done.notices)
+    if any(notice.level == "error" for notice in done.notices):
+        raise Exit(1)
+
+
+@commands.command(rich_help_panel="Load data")
+def undo(
+    load_id: Annotated[int, Argument(help="As `ingest` printed it. The view `loads` lists them all.")],
+    home: HomeOption = None,
+) -> None:
+    """Withdraw the rows of a load that was made by mistake."""
+    load = techtrend.undo(load_id, home=home)
+    say(f"Undid load {load_id}: {load.rows_loaded:,} rows of {load.kind} from {load.origin}.")
+    say("Results computed from them stay until the next run.")
+
+
+def _describe(load: "Load") -> str:
+    name = Path(load.origin).name if Path(load.origin).is_absolute() else load.origin
+    if load.repeated:
+        return f"{name}: already loaded (load {load.load_id})"
+    if load.load_id is None:
+        return f"{name}: no rows"
+    reasons = "".join(f"\n  {count:,} rejected: {reason}" for reason, count in load.reasons.items())
+    return f"{name}: {load.rows_loaded:,} rows loaded, {load.rows_rejected:,} rejected (load {load.load_id}, {load.layout}){reasons}"

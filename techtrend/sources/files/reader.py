@@ -1,0 +1,90 @@
+"""Files of one kind, to batches."""
+
+import importlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from techtrend.core.batch import Batch
+from techtrend.core.errors import InputError
+from techtrend.core.home import KINDS
+from techtrend.sources.files.rows import finish, prepare
+from techtrend.sources.files.sheet import Hints, Kind, Sheet
+from techtrend.sources.files.source import sources_in
+from techtrend.sources.files.table import read_sheets
+
+
+@dataclass(frozen=True)
+class Reading:
+    path: Path
+    batches: Iterable[Batch]
+    """May be lazy. Going through it raises InputError if the file cannot be used."""
+    companion: bool = False
+    """The file has no batches of its own: its columns went into those of the others."""
+
+
+def find_kind(name: str) -> Kind:
+    if name not in KINDS:
+        raise InputError(f"There is no kind '{name}'. Choose one of: {', '.join(KINDS)}.")
+    kind: Kind = importlib.import_module(f"techtrend.sources.files.kinds.{name}").KIND
+    return kind
+
+
+def read_files(kind: Kind, paths: Sequence[Path], hints: Hints) -> Iterator[Reading]:
+    """One reading for each path. Go through its batches before asking for the next."""
+    if kind.join is None:
+        return (Reading(path, _finished(kind, _contents(kind, path, hints), ())) for path in paths)
+    return _read_together(kind, paths, hints)
+
+
+def _contents(kind: Kind, path: Path, hints: Hints) -> Iterator[Batch | Sheet]:
+    for source in sources_in(path):
+        try:
+            found = next((batches for read in kind.formats if (batches := read(source, hints)) is not None), None)
+            if found is None:
+                yield from (prepare(kind, sheet) for sheet in read_sheets(source, kind.layouts, hints))
+            else:
+                yield from found
+        except InputError as error:
+            raise InputError(f"{source.member}: {error}") if source.member else error from None
+
+
+def _finished(kind: Kind, contents: Iterable[Batch | Sheet], companions: Sequence[Sheet]) -> Iterator[Batch]:
+    for content in contents:
+        if isinstance(content, Batch):
+            yield content
+        elif not content.layout.companion:
+            if kind.join and companions:
+                kind.join(content, companions)
+            yield finish(kind, content)
+
+
+def _read_together(kind: Kind, paths: Sequence[Path], hints: Hints) -> Iterator[Reading]:
+    """Every file is opened before any row is checked, since a companion may come after the file that it completes."""
+    opened: dict[Path, list[Batch | Sheet]] = {}
+    for path in paths:
+        try:
+            opened[path] = list(_contents(kind, path, hints))
+        except InputError as error:
+            yield Reading(path, _failing(error))
+    sheets = [content for contents in opened.values() for content in contents if isinstance(content, Sheet)]
+    companions = [sheet for sheet in sheets if sheet.layout.companion]
+    for path, contents in opened.items():
+        only_adds = all(isinstance(content, Sheet) and content.layout.companion for content in contents)
+        if only_adds and sheets and len(companions) == len(sheets):
+            yield Reading(path, _failing(_alone(companions[0])), companion=True)
+        else:
+            yield Reading(path, _finished(kind, contents, companions), companion=only_adds)
+
+
+def _alone(companion: Sheet) -> InputError:
+    required = [column.name for column in companion.layout.table.columns if column.required]
+    missing = " or ".join(name for name in required if name not in companion.cells)
+    return InputError(
+        f"It has no column for {missing}. Add that, or load it in one command with the file that it completes."
+    )
+
+
+def _failing(error: InputError) -> Iterator[Batch]:
+    yield from ()
+    raise error

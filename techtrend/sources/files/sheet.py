@@ -1,0 +1,74 @@
+"""A table on its way from cells to checked rows, and what a kind of input declares."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+import pandas as pd
+
+from techtrend.core.batch import Batch
+from techtrend.sources.files.layout import Layout
+from techtrend.sources.files.source import Source
+
+_KEPT_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says about files that do not say it themselves."""
+
+    ticker: str | None = None
+    day_first: bool | None = None
+    decimal_comma: bool | None = None
+
+
+@dataclass
+class Sheet:
+    cells: pd.DataFrame
+    """Columns under our names, and `line`. The index is unique."""
+    layout: Layout
+    origin: str
+    hints: Hints = field(default_factory=Hints)
+    name: PurePath = field(default_factory=PurePath)
+    """The file's name."""
+    headings: Sequence[str] = ()
+    preamble: Sequence[Sequence[str]] = ()
+    """The rows above the headings."""
+    grid: pd.DataFrame | None = None
+    """Every column by position, indexed as `cells` is, where the layout asks for it."""
+    separator: str | None = None
+    query: str | None = None
+    rejected: list[tuple[int, str, str]] = field(default_factory=list)
+    as_read: pd.DataFrame | None = None
+    """The cells before they were given their types, so that a rejected row is shown as the file has it."""
+
+    def reject(self, where: pd.Series, reason: str) -> None:
+        """Move the rows where the mask is true from `cells` to `rejected`."""
+        where = where.reindex(self.cells.index).fillna(False).astype(bool)
+        if where.any():
+            rows = (self.cells if self.as_read is None else self.as_read).loc[where.index[where]]
+            contents = rows.drop(columns="line").astype(str).to_json(orient="records", lines=True, force_ascii=False)
+            for line, content in zip(rows["line"], contents.split("\n"), strict=False):
+                self.reject_line(line, reason, content)
+            self.cells = self.cells[~where]
+
+    def reject_line(self, line: int, reason: str, content: str) -> None:
+        self.rejected.append((line, reason, content[:_KEPT_CHARACTERS]))
+
+
+def _nothing(sheet: Sheet) -> None:
+    """The default for a kind that needs no such step."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    layouts: Sequence[Layout]
+    """The first that fits is used, so vendors come before the plain table."""
+    formats: Sequence[Callable[[Source, Hints], Iterable[Batch] | None]] = ()
+    """Readers of what is not a table. Each is tried first, and returns None for a file that is not its own."""
+    prepare: Callable[[Sheet], None] = _nothing
+    """Changes `sheet.cells` while they are still as the file has them."""
+    check: Callable[[Sheet], None] = _nothing
+    """Changes or rejects rows once every column of the table is there and has its type."""
+    join: Callable[[Sheet, Sequence[Sheet]], None] | None = None
+    """Adds the columns of prepared companion files to a prepared sheet."""
