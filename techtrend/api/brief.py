@@ -1,0 +1,32 @@
+"""Showing stored results as the brief."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+from techtrend.core.errors import InputError
+from techtrend.core.home import Home
+from techtrend.tasks.brief import brief_text, save_page, stored_context
+from techtrend.tasks.context import parse_date
+
+
+def brief(
+    *,
+    format: Literal["html", "md"] = "html",
+    home: str | Path | None = None,
+    as_of: date | str | None = None,
+    preset: str | None = None,
+    field: str | None = None,
+    companies: Sequence[str] = (),
+    all_patents: bool = False,
+) -> Path | str:
+    """The newest stored results that match: the path of their page or, for "md", its first screen as text.
+
+    Nothing is computed. `companies` and `all_patents` pick the results of `trends` with the same arguments.
+    """
+    if format not in ("html", "md"):
+        raise InputError(f"There is no format '{format}'. Choose html or md.")
+    scope = "all" if all_patents else ", ".join(companies) or None
+    context = stored_context(Home.locate(home), as_of=parse_date(as_of), preset=preset, field=field, scope=scope)
+    return brief_text(context) if format == "md" else save_page(context, newest=as_of is None)

@@ -1,0 +1,118 @@
+"""The companies: why each is followed or left out, its price outlook, and its patents."""
+
+from datetime import timedelta
+from functools import cached_property
+
+import pandas as pd
+
+from techtrend.core.companies import known_companies
+from techtrend.core.links import lens_search_link
+from techtrend.core.tables import news, patents, prices
+from techtrend.core.tables.runs import SCORES
+from techtrend.report.news import bursts_with_stories
+from techtrend.report.plot import date_axis
+from techtrend.report.results import Results, Row, grouped, records, top_of_each
+
+_NO_SIGNAL = "no price signal"
+_YEAR_AHEAD = 250
+_WEEKS_DRAWN = timedelta(weeks=78)
+
+
+class Companies:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self._known = {company.name: company for company in known_companies(results.settings)}
+        self.ours = {name for name, company in self._known.items() if company.ours}
+        self.all = results.rows(news.COMPANY_SIGNALS, "rank")
+        self.all += self._asked_for_by_name()
+        for place, company in enumerate(self.all, 1):
+            company["anchor"] = f"company-{place}"
+        self.followed = [company for company in self.all if company["selected"]]
+        self.left_out = [company for company in self.all if not company["selected"]]
+        self._add_news()
+        self._add_prices()
+        self._add_patents()
+
+    def _asked_for_by_name(self) -> list[Row]:
+        """`trends --company` and `forecast TICKER` give results for companies that the news step never saw."""
+        names = {row["company"] for row in self.all}
+        tickers = {row["ticker"] for row in self.all}
+        signals = self.results[news.COMPANY_SIGNALS]
+        since = signals.run_id.max() if len(signals) else 0
+        asked = {
+            row["company"]: known.ticker if (known := self._known.get(row["company"])) else None
+            for row in self.results.rows(patents.COMPANY_PATENTS)
+            if row["run_id"] >= since
+        }
+        by_ticker = {company.ticker: name for name, company in self._known.items()}
+        for call in self.results.rows(prices.PRICE_CALLS):
+            if call["run_id"] >= since and call["ticker"] not in tickers:
+                asked[by_ticker.get(call["ticker"], call["ticker"])] = call["ticker"]
+        blank = dict.fromkeys(news.COMPANY_SIGNALS.column_names)
+        return [
+            {**blank, "company": name, "ticker": ticker, "selected": True, "reason": "Asked for by name."}
+            for name, ticker in asked.items()
+            if name not in names
+        ]
+
+    def _add_news(self) -> None:
+        bursts = bursts_with_stories(self.results, "company", pd.Series([row["company"] for row in self.all]))
+        attention = self.results[news.COMPANY_ATTENTION].sort_values("week_date", kind="stable")
+        self.weeks = None
+        if len(attention):
+            end = attention.week_date.max() + timedelta(days=7)
+            attention = attention[attention.week_date >= end - _WEEKS_DRAWN]
+            self.weeks = date_axis(attention.week_date.min(), end)
+        weeks = grouped(records(attention), "company")
+        for company in self.all:
+            company.update(bursts=bursts[company["company"]], weeks=weeks[company["company"]])
+
+    def _add_prices(self) -> None:
+        calls = {row["ticker"]: row for row in self.results.rows(prices.PRICE_CALLS)}
+        answers = (row for row in self.results.rows(prices.FORECASTS, "horizon_days") if row["model"] == "outlook")
+        forecasts = grouped(answers, "ticker")
+        closes = grouped(records(self.results.closes.sort_values("date")), "ticker")
+        for company in self.all:
+            # A company that is no longer followed keeps its last forecast in storage, and that is not today's view.
+            ticker = company["ticker"] if company["selected"] or company["outlook"] else None
+            call = calls.get(ticker)
+            outlook = call["outlook"] if call else company["outlook"]
+            if outlook == "not available" or not company["ticker"]:
+                outlook = _NO_SIGNAL
+            ahead = forecasts[ticker] if call and outlook != _NO_SIGNAL else []
+            year = next((row for row in ahead if row["horizon_days"] == _YEAR_AHEAD), None)
+            company.update(call=call, outlook=outlook, forecasts=ahead, year=year, closes=closes[ticker])
+
+    def _add_patents(self) -> None:
+        holdings = {row["company"]: row for row in self.results.rows(patents.COMPANY_PATENTS)}
+        filings = self.results[patents.COMPANY_TRENDS]
+        filings = filings[filings.company.isin([row["company"] for row in self.all]) & (filings.recent_families > 0)]
+        trends = top_of_each(filings.sort_values("recent_families", ascending=False, kind="stable"), "company", 8)
+        for company in self.all:
+            name = company["company"]
+            applicants = (name, *self._known[name].applicants) if name in self._known else (name,)
+            company.update(
+                patents=holdings.get(name), trends=trends[name], lens=lens_search_link(applicants=applicants)
+            )
+            held = company["patents"]
+            company["unpatented"] = not held["families"] if held else "patents" not in set(self.results.loads.kind)
+
+    @property
+    def before_gate(self) -> list[Row]:
+        return [row for row in self.all if row["selected"] or row["call"]]
+
+    @cached_property
+    def with_fans(self) -> list[Row]:
+        return [row for row in self.all if row["year"] and row["year"]["return_p10"] is not None]
+
+    def skill(self) -> Row | None:
+        weights = self.results.rows(prices.OUTLOOK_WEIGHTS)
+        return next((row for row in weights if row["horizon_days"] == _YEAR_AHEAD), None)
+
+    def track_record(self) -> dict[str, dict[str, Row]]:
+        """By model, then metric. A full replay, where one was run, says more than the outlook step's own test."""
+        scores = self.results[SCORES]
+        scores = scores[(scores.subject == f"{_YEAR_AHEAD} days") & scores.value.notna()]
+        task = "price backtest" if (scores.task == "price backtest").any() else "price outlook"
+        models = grouped(records(scores[scores.task == task]), "model")
+        return {model: {row["metric"]: row for row in rows} for model, rows in models.items()}

@@ -1,0 +1,59 @@
+"""The news themes, each joined to its bursts and headlines."""
+
+from datetime import timedelta
+
+import pandas as pd
+
+from techtrend.core.tables import news, patents
+from techtrend.report.plot import Axis, date_axis
+from techtrend.report.results import Results, Row, grouped, records, top_of_each
+from techtrend.report.wording import capital
+
+_TECHNOLOGY_THEMES, _OTHER_THEMES = 40, 20
+_LONGEST_TIMELINE = timedelta(days=6 * 365)
+
+
+class News:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        themes = results[news.THEMES].sort_values("rank")
+        self.count = len(themes)
+        self.unpatented = results.rows(patents.NEWS_ONLY_THEMES, "rank")
+        cited = themes.theme_id.astype(str).isin([str(row["theme_id"]) for row in self.unpatented])
+        technical = themes.technology_rank <= _TECHNOLOGY_THEMES
+        other = themes.technology_rank.isna()
+        shown = themes[cited | technical.fillna(False) | (other & (other.cumsum() <= _OTHER_THEMES))]
+        self.themes = records(shown.sort_values(["technology_rank", "rank"]))
+        bursts = bursts_with_stories(results, "theme_id", shown.theme_id)
+        for theme in self.themes:
+            theme.update(name=capital(theme["name"]), anchor=f"theme-{theme['theme_id']}")
+            theme["bursts"] = bursts[theme["theme_id"]]
+        # Ids last only within a run, so a theme is linked only if its terms agree too.
+        by_id = {str(theme["theme_id"]): theme for theme in self.themes}
+        for row in self.unpatented:
+            theme = by_id.get(str(row["theme_id"]))
+            terms = {term.casefold() for term in (row["name"], *(row["terms"] or ()))}
+            same = theme and not terms.isdisjoint(term.casefold() for term in theme["terms"])
+            row.update(name=capital(row["name"]), anchor=theme["anchor"] if theme and same else None)
+
+    @property
+    def technical(self) -> list[Row]:
+        return [theme for theme in self.themes if theme["technology_rank"]]
+
+    def timeline(self) -> Axis:
+        last = max(theme["end_date"] for theme in self.themes) + timedelta(days=1)
+        first = min(theme["start_date"] for theme in self.themes)
+        return date_axis(max(first, last - _LONGEST_TIMELINE), last)
+
+
+def bursts_with_stories(results: Results, key: str, wanted: pd.Series) -> dict[object, list[Row]]:
+    """The main bursts of each wanted theme or company, each with its most typical headlines, none of them twice."""
+    bursts = results[news.BURSTS]
+    bursts = bursts[bursts[key].isin(wanted)]
+    # A company's story is told from its latest burst; a theme's from its heaviest.
+    bursts = bursts.sort_values("end_date" if key == "company" else "weight", ascending=False, kind="stable")
+    bursts = bursts.groupby(key).head(6)
+    stories = results[news.BURST_HEADLINES]
+    stories = stories[stories.burst_id.isin(bursts.burst_id)].sort_values(["rank", "burst_id"])
+    typical = top_of_each(stories.drop_duplicates([key, "title"]), "burst_id", 5)
+    return grouped(({**burst, "headlines": typical[burst["burst_id"]]} for burst in records(bursts)), key)

@@ -1,0 +1,74 @@
+"""The stored results that a brief is made from."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from techtrend.core.run import Run
+from techtrend.core.settings import Settings
+from techtrend.core.tables import Table, declared_tables, news, patents, prices
+
+Row = dict[str, Any]
+
+_NEVER_SHOWN = {"backtest_forecasts"}
+SHOWN_TABLES = tuple(
+    table for table in declared_tables() if table.schema == "computed" and table.name not in _NEVER_SHOWN
+)
+# A run that wrote one of these has something for a brief to lead with.
+LEADING_TABLES = (patents.TRENDS, news.COMPANY_SIGNALS, prices.PRICE_CALLS)
+# "Since the last brief" also needs these as they were one run earlier.
+COMPARED_TABLES = (patents.TREND_WINDOWS, news.COMPANY_SIGNALS)
+
+
+@dataclass(frozen=True)
+class Results:
+    run: Run
+    field: str | None
+    settings: Settings
+    inbox: Path
+    tables: Mapping[Table, pd.DataFrame]
+    earlier: Mapping[Table, pd.DataFrame]
+    steps: pd.DataFrame
+    loads: pd.DataFrame
+    closes: pd.DataFrame
+
+    def __getitem__(self, table: Table) -> pd.DataFrame:
+        return self.tables[table]
+
+    def rows(self, table: Table, order: str | None = None) -> list[Row]:
+        return records(self[table].sort_values(order, kind="stable") if order else self[table])
+
+    def first(self, table: Table) -> Row | None:
+        return next(iter(records(self[table].head(1))), None)
+
+    @property
+    def paper(self) -> bool:
+        return self.run.preset == "paper"
+
+    @cached_property
+    def synthetic(self) -> bool:
+        """Results made from made-up data stay labelled, whatever the settings say now."""
+        return self.settings.synthetic or any(json.loads(text)["synthetic"] for text in self.steps.settings)
+
+
+def records(frame: pd.DataFrame) -> list[Row]:
+    """Plain Python values, with None for every kind of missing one."""
+    return list(pa.Table.from_pandas(frame, preserve_index=False).to_pylist())
+
+
+def grouped(rows: Iterable[Row], key: str) -> defaultdict[Any, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[key]].append(row)
+    return groups
+
+
+def top_of_each(frame: pd.DataFrame, key: str, count: int) -> defaultdict[Any, list[Row]]:
+    return grouped(records(frame.groupby(key).head(count)), key)

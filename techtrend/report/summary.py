@@ -1,0 +1,158 @@
+"""The first screen, which the page and the Markdown text share."""
+
+import shlex
+from dataclasses import dataclass
+from datetime import datetime
+
+from techtrend.core.run import DEFAULT_SCOPE
+from techtrend.core.tables import news, patents
+from techtrend.core.tables.runs import NOTICES
+from techtrend.report.companies import Companies
+from techtrend.report.results import Results, Row, records
+from techtrend.report.trends import Trends
+from techtrend.report.wording import age, capital, counted, day, days_between, listed, percent, short_day, spelled
+
+_LEVELS = ("error", "warning", "info")
+_CHANGES = ("new", "rising", "fading", "merged", "split", "gone")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    kind: str
+    state: str
+    amiss: bool
+    """Stale or missing."""
+
+
+@dataclass(frozen=True)
+class Gap:
+    level: str
+    text: str
+    link: str | None = None
+    """The section that says how to fill it."""
+
+
+class Summary:
+    def __init__(self, results: Results, trends: Trends, companies: Companies) -> None:
+        self.results, self.trends, self.companies = results, trends, companies
+        notices = {(row["subject"], row["message"]): row for row in results.rows(NOTICES)}.values()
+        self.notices = sorted(notices, key=lambda row: _LEVELS.index(row["level"]))
+        for row in self.notices:
+            named = not row["subject"] or row["subject"] in row["message"]
+            row["text"] = row["message"] if named else f"{row['subject']}: {row['message']}"
+
+    def title(self) -> str:
+        results = self.results
+        name = f"{results.settings.brief.title}: {results.field}" if results.field else results.settings.brief.title
+        return f"{name}, {day(results.run.as_of)}{' (synthetic data)' if results.synthetic else ''}"
+
+    def headline(self) -> str:
+        rising = self.trends.with_status("rising")
+        if not self.trends.all:
+            return "Too little evidence to rank technologies yet"
+        if self.results.paper:
+            return f"The largest of {counted(len(self.trends.all), 'patent theme')}, by the published method"
+        if not rising:
+            return "No technology is clearly on the rise"
+        if len(rising) == 1:
+            return f"One technology is clearly on the rise: {rising[0]['plain_name']}"
+        return f"{capital(spelled(len(rising)))} technologies are on the rise, led by {rising[0]['plain_name']}"
+
+    def basis(self) -> str:
+        window = self.trends.window
+        if not (window and self.trends.all):
+            reasons = [row["text"] for row in self.notices if row["message"].startswith("Too little evidence")]
+            return reasons[0] if reasons else "No patents have been ranked yet. Load some, then run `techtrend trends`."
+        filings = self.results[patents.COMPANY_TRENDS].groupby("company").families.sum()
+        filers = filings.sort_values(ascending=False, kind="stable").index.tolist()
+        families = counted(window["families"], "patent family", "patent families")
+        sentence = f"Drawn from {families}{f' of {listed(filers, 3)}' if filers else ''}"
+        return f"{sentence}, grouped into {counted(len(self.trends.all), 'technology', 'technologies')}."
+
+    def provenance(self) -> list[str]:
+        """Whatever sets these results apart from today's ordinary run."""
+        results, run, window = self.results, self.results.run, self.trends.window
+        notes = [] if run.live else [f"A replay: it uses only what was public on {day(run.as_of)}."]
+        if results.paper:
+            notes.append("Made with the paper preset, which follows the published method and ranks by size.")
+        if window and (scope := window["scope"].removeprefix(results.field or DEFAULT_SCOPE).strip()):
+            notes.append(f"The trends cover {'every patent loaded' if scope == 'all' else scope}.")
+        if window and window["as_of_date"].date() != run.as_of:
+            notes.append(f"The trends were last ranked on {day(window['as_of_date'])}.")
+        return notes
+
+    def trust(self) -> str | None:
+        """The record of past calls, in one sentence."""
+        rates = self.trends.hit_rates()
+        scores = {row["model"]: row for row in rates.get("live calls") or rates.get("replay") or ()}
+        ours, chance = scores.get("techtrend"), scores.get("random of like size")
+        if not (ours and chance):
+            return None
+        return (
+            f"Of {counted(ours['cases'], 'past call')}, {percent(ours['value'])} came true,"
+            f" against {percent(chance['value'])} for random picks."
+        )
+
+    def evidence(self) -> list[Evidence]:
+        loads = self.results.loads
+        newest = dict(loads.groupby("kind").last_date.max().dropna())
+        if self.trends.window and self.trends.window["data_end"]:
+            newest["patents"] = self.trends.window["data_end"]
+        return [self._evidence(kind, newest.get(kind)) for kind in ("patents", "news", "prices")]
+
+    def _evidence(self, kind: str, newest: datetime | None) -> Evidence:
+        if newest is None:
+            return Evidence(kind, "none loaded", amiss=True)
+        days = days_between(newest, self.results.run.as_of)
+        stale = days > self.results.settings.brief.stale_days.get(kind, days)
+        return Evidence(kind, f"to {short_day(newest)}, {age(days)}{': stale' if stale else ''}", stale)
+
+    def gaps(self) -> list[Gap]:
+        """Failures first, then what is missing, then the steps' warnings."""
+        errors, warnings = (
+            [Gap(level, row["text"]) for row in self.notices if row["level"] == level and row["text"] != self.basis()]
+            for level in ("error", "warning")
+        )
+        missing = []
+        if names := [row["company"] for row in self.companies.followed if row["unpatented"]]:
+            missing.append(Gap("warning", f"No patents loaded for {listed(names, 4).rstrip('.')}.", "companies"))
+        for fate in self.results.rows(patents.FAMILY_ACCOUNTING):
+            if fate["families"] and "scope" in fate["outcome"]:
+                families = counted(fate["families"], "patent family is", "patent families are")
+                missing.append(Gap("warning", f"{families} loaded but {fate['outcome']}. {fate['next_step'] or ''}"))
+        return errors + missing + warnings
+
+    def options(self) -> str:
+        """What a command needs, to add to these results and not to others."""
+        run, field = self.results.run, self.results.field
+        wanted = {"as-of": not run.live and str(run.as_of), "preset": self.results.paper and "paper", "field": field}
+        return "".join(f" --{name} {shlex.quote(value)}" for name, value in wanted.items() if value)
+
+    def trend_changes(self) -> list[Row]:
+        rows = sorted(self.results.rows(patents.TREND_CHANGES), key=lambda row: _CHANGES.index(row["change"]))
+        return [{**row, "name": capital(row["name"]), "trend": self.trends.by_id.get(row["trend_id"])} for row in rows]
+
+    def company_changes(self) -> list[str]:
+        before = records(self.results.earlier[news.COMPANY_SIGNALS])
+        then = [row["company"] for row in before if row["selected"]]
+        now = [row["company"] for row in self.results.rows(news.COMPANY_SIGNALS, "rank") if row["selected"]]
+        moves = {
+            "Newly followed": [name for name in now if name not in then],
+            "No longer followed": [name for name in then if name not in now],
+        }
+        return [f"{move}: {listed(names, 6)}." for move, names in moves.items() if before and names]
+
+    def changes_note(self) -> str:
+        """What the changes are measured against, or why there are none."""
+        if not self.results.run.live:
+            return "A replay starts afresh, so it has nothing to compare with."
+        earlier = records(self.results.earlier[patents.TREND_WINDOWS])
+        changes = self.trend_changes()
+        if not earlier and not changes:
+            return "There is no earlier ranking to compare with."
+        if not changes:
+            return f"No trend has changed direction since {day(earlier[0]['as_of_date'])}."
+        note = f"Against the ranking of {day(changes[0]['since_date'])}."
+        if any(row["cause"] == "settings" for row in changes):
+            note += " The settings or edits have changed since, so these may come from that and not from the data."
+        return note

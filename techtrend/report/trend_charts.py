@@ -1,0 +1,130 @@
+"""Pictures of the patent trends."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from markupsafe import Markup
+
+from techtrend.report.plot import Axis, Plot, date_axis, linear_axis, ratio_axis
+from techtrend.report.results import Row
+from techtrend.report.wording import change, counted, month, number, percent
+
+_CHANGES = (-0.95, -0.9, -0.75, -0.5, -0.25, -0.1, 0, 0.1, 0.25, 0.5, 1, 2, 4, 9, 24, 99)
+_SHARES = (0.0001, 0.0003, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
+_NAMED_POINTS = 12
+
+
+def _change_axis(values: Sequence[float], title: str = "") -> Axis:
+    return ratio_axis([*values, -0.15, 0.15], _CHANGES, change, title, shift=1)
+
+
+def share_bars(trend: Row, height: int, *, hints: bool = True) -> Plot:
+    """Periods that are not yet fully published are grey."""
+    series = trend["series"]
+    shares = linear_axis([0, *(period["share"] or 0 for period in series)], percent, steps=3)
+    years = date_axis(series[0]["period_start"], series[-1]["period_end"])
+    plot = Plot(years, shares, f"{trend['name']}: share of patent families, year by year", height)
+    for period in series:
+        hint = f"Year to {month(period['period_end'])}: {percent(period['share'])},"
+        hint += f" {counted(period['families'], 'family', 'families')}{'' if period['complete'] else ' (incomplete)'}"
+        kind = trend["tone"] if period["complete"] else "incomplete"
+        plot.bar((period["period_start"], period["period_end"]), (0, period["share"] or 0), kind, hint * hints, gap=0.2)
+    plot.level(0)
+    return plot
+
+
+def headline_bars(trend: Row) -> Markup:
+    quarters = [{**row, "end": row["period_start"] + timedelta(days=90)} for row in trend["quarters"]]
+    rates = [row["headlines"] / (row["all_headlines"] or 1) * 10_000 for row in quarters]
+    y = linear_axis([0, 3, *rates], number, steps=3)
+    plot = Plot(date_axis(quarters[0]["period_start"], quarters[-1]["end"]), y, "Headlines, by quarter", 110)
+    for row, rate in zip(quarters, rates, strict=True):
+        span = (row["period_start"], row["end"])
+        if row["all_headlines"]:
+            plot.bar(span, (0, rate), "news", f"From {month(span[0])}: {counted(row['headlines'], 'headline')}", 0.2)
+        else:
+            plot.bar(span, (0, y.high), "missing", "No news is loaded for this quarter")
+    plot.level(0)
+    return plot.framed()
+
+
+def size_against_growth(trends: Sequence[Row]) -> Markup | None:
+    trends = [trend for trend in trends if trend["share"] and trend["growth"] is not None]
+    if len(trends) < 2:
+        return None
+    ends = [trend[end] for trend in trends if trend["tone"] != "plain" for end in ("growth_low", "growth_high")]
+    x = ratio_axis([trend["share"] for trend in trends], _SHARES, percent, "Share of recent patent families")
+    y = _change_axis([*(trend["growth"] for trend in trends), *filter(None, ends)], "Expected change in share")
+    plot = Plot(x, y, "Each trend's size against its expected growth", 320)
+    plot.level(0)
+    for trend in trends:
+        if trend["tone"] != "plain" and trend["growth_low"] is not None:
+            plot.segment((trend["share"],) * 2, (trend["growth_low"], trend["growth_high"]), f"range {trend['tone']}")
+    return _scatter(plot, trends, "share", "growth")
+
+
+def news_against_patents(trends: Sequence[Row]) -> Markup | None:
+    trends = [row for row in trends if row["headlines"] and None not in (row["news_growth"], row["growth"])]
+    if not trends:
+        return None
+    x = _change_axis([trend["growth"] for trend in trends], "Expected change in share of patents")
+    y = _change_axis([trend["news_growth"] for trend in trends], "Change in share of headlines, last year")
+    plot = Plot(x, y, "Each trend's news attention against its patent activity", 320)
+    plot.level(0)
+    plot.upright(0)
+    plot.corner("Both rising", right=True, top=True)
+    plot.corner("Talk only", right=False, top=True)
+    plot.corner("Quiet building", right=True, top=False)
+    plot.corner("Both fading", right=False, top=False)
+    return _scatter(plot, trends, "growth", "news_growth")
+
+
+def _scatter(plot: Plot, trends: Sequence[Row], x: str, y: str) -> Markup:
+    notable = sorted(trends, key=lambda trend: (trend["tone"] == "plain", -(trend["share"] or 0)))
+    for trend in reversed(notable):
+        plot.dot(trend[x], trend[y], trend["tone"], 5, trend["name"], f"#{trend['anchor']}")
+        plot.keep_clear(trend[x], trend[y])
+    for trend in notable[:_NAMED_POINTS]:
+        plot.name(trend[x], trend[y], trend["name"])
+    return plot.framed()
+
+
+def phrase_map(phrases: Sequence[Row], trends: dict[str, Row], by_cluster: bool) -> Markup | None:
+    """`phrases` come commonest first. Under the paper preset, which has no direction to show, colour is the cluster."""
+    if len(phrases) < 3:
+        return None
+    x, y = (Axis(min(values), max(values)) for values in ([row[side] for row in phrases] for side in "xy"))
+    plot = Plot(x, y, "A map of the key phrases, in which similar phrases lie close together", 420, wide=960)
+    for row in reversed(phrases):
+        trend = trends[row["trend_id"]]
+        kind = f"hue{trend['rank'] % 6}" if by_cluster else trend["tone"]
+        radius = 2.5 + 6 * (row["families"] / phrases[0]["families"]) ** 0.5 * (phrases[0]["families"] > 1)
+        hint = f"{row['phrase']} ({trend['name']})"
+        plot.dot(row["x"], row["y"], f"soft {kind}", radius, hint, f"#{trend['anchor']}")
+    leading = {row["trend_id"]: row for row in reversed(phrases)}.values()
+    for row in sorted(leading, key=lambda row: (trends[row["trend_id"]]["tone"] == "plain", -row["families"]))[:40]:
+        plot.name(row["x"], row["y"], row["phrase"])
+    return plot.bare("plot map")
+
+
+def rate_bar(score: Row, ours: bool) -> Markup:
+    """A rate from 0 to 100%, with its interval."""
+    plot = Plot(Axis(0, 1), Axis(0, 1), percent(score["value"]), 14)
+    plot.level(0.5, "grid")
+    kind = "rising" if ours else "plain"
+    if score["value_low"] is not None:
+        plot.segment((score["value_low"], score["value_high"]), (0.5, 0.5), f"range {kind}")
+    plot.dot(score["value"], 0.5, kind, 4.5)
+    return plot.bare()
+
+
+def silhouette_sweep(sweep: Sequence[Row]) -> Markup:
+    counts, scores = [row["clusters"] for row in sweep], [row["silhouette"] for row in sweep]
+    y = linear_axis([0, *scores], lambda value: number(value, 2), "Mean silhouette")
+    plot = Plot(linear_axis(counts, number, "Number of clusters"), y, "Silhouette by number of clusters", 180)
+    plot.line(counts, scores, "plain")
+    for row in sweep:
+        if row["chosen"]:
+            plot.dot(row["clusters"], row["silhouette"], "rising", 5)
+            plot.name(row["clusters"], row["silhouette"], f"best: {row['clusters']}")
+    return plot.framed()

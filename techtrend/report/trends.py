@@ -1,0 +1,137 @@
+"""The patent trends, each joined to the evidence behind it."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from techtrend.core.tables import patents
+from techtrend.core.tables.runs import SCORES
+from techtrend.report.results import Results, Row, grouped, records, top_of_each
+from techtrend.report.wording import capital, listed, percent, spelled
+
+_LEADING, _WATCHED_RANKS = 10, 5
+_YEARS_DRAWN, _YEARS_COMPARED = 10, 3
+_HEAT_TRENDS, _HEAT_COMPANIES = 60, 10
+_HEAT_STEPS = (0.02, 0.05, 0.1, 0.2)
+_MAP_PHRASES = 1500
+
+_READINGS = {
+    "both rising": "News coverage is rising too.",
+    "talk only": "The news is running ahead of the patents.",
+    "quiet building": "The news has not followed.",
+    "both fading": "News coverage is fading too.",
+}
+
+
+class Trends:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.window = results.first(patents.TREND_WINDOWS)
+        rows = results.rows(patents.TRENDS, "rank")
+        self.muted = [row for row in rows if row["status"] == "muted"]
+        self.all = [row for row in rows if row["status"] != "muted"]
+        self.by_id = {row["trend_id"]: row for row in self.all}
+        series = grouped(results.rows(patents.TREND_SERIES, "period_start"), "trend_id")
+        for place, trend in enumerate(self.all, 1):
+            trend["plain_name"], trend["name"] = trend["name"], capital(trend["name"])
+            trend["anchor"] = f"trend-{place}"
+            trend["tone"] = trend["status"] if trend["status"] in ("rising", "fading") else "plain"
+            trend["series"] = series[trend["trend_id"]][-_YEARS_DRAWN:]
+            trend["sentence"] = _sentence(trend)
+            trend["behind"] = listed(trend["companies"] or [], 3, trend["filers"])
+
+    def with_status(self, status: str) -> list[Row]:
+        return [trend for trend in self.all if trend["status"] == status]
+
+    @cached_property
+    def leading(self) -> list[Row]:
+        """The published method ranks by size and makes no call on direction."""
+        return (self.all if self.results.paper else self.with_status("rising"))[:_LEADING]
+
+    @cached_property
+    def watched(self) -> list[Row]:
+        """Near the top of the ranking, but with evidence that does not bear the word "rising"."""
+        near = [row for row in self.all[:_WATCHED_RANKS] if row["status"] in ("unclear", "steady")]
+        return [row for row in near if (row["growth"] or 0) > 0][: _LEADING - len(self.leading)]
+
+    @cached_property
+    def key_phrases(self) -> pd.DataFrame:
+        """trend_id, family_id and phrase, for each family that holds one of its trend's key phrases."""
+        pairs = [(row["trend_id"], phrase) for row in self.all for phrase in row["key_phrases"] or ()]
+        keys = pd.DataFrame(pairs, columns=["trend_id", "phrase"], dtype="str")
+        phrases = self.results[patents.PATENT_PHRASES][["family_id", "phrase"]].astype("str")
+        members = self.results[patents.TREND_PATENTS][["family_id", "trend_id"]].astype("str")
+        return phrases[phrases.phrase.isin(keys.phrase)].merge(members).merge(keys).drop_duplicates()
+
+    def dossiers(self) -> list[Row]:
+        results = self.results
+        members = results[patents.TREND_PATENTS].sort_values("closeness", ascending=False, kind="stable")
+        typical = top_of_each(members.drop_duplicates(["trend_id", "title"]), "trend_id", 6)
+        filers = results[patents.COMPANY_TRENDS].sort_values(["recent_families", "families"], ascending=False)
+        leading_filers = top_of_each(filers, "trend_id", 6)
+        newest = results[patents.TREND_HEADLINES].sort_values("published_at", ascending=False, kind="stable")
+        headlines = top_of_each(newest, "trend_id", 8)
+        quarters = grouped(results.rows(patents.TREND_NEWS, "period_start"), "trend_id")
+        counts = self.key_phrases.value_counts(["trend_id", "phrase"]).to_dict()
+        return [
+            {
+                **trend,
+                "typical": typical[key],
+                "leading_filers": leading_filers[key],
+                "stories": headlines[key],
+                "quarters": quarters[key][-16:],
+                "phrases": [(phrase, counts.get((key, phrase), 0)) for phrase in trend["key_phrases"] or ()],
+            }
+            for key, trend in self.by_id.items()
+        ]
+
+    def heat_map(self, ours: set[str]) -> Row | None:
+        """The user's own company always has a column, even an empty one: its gaps are the point."""
+        cells = self.results[patents.COMPANY_TRENDS]
+        cells = cells[cells.trend_id.isin(self.by_id) & (cells.recent_families > 0)]
+        if cells.empty:
+            return None
+        sizes = cells.groupby("company").recent_families.sum().sort_values(ascending=False, kind="stable")
+        companies = list(dict.fromkeys([*sorted(ours), *sizes.index]))[:_HEAT_COMPANIES]
+        shown = records(cells[cells.company.isin(companies)])
+        for cell in shown:
+            cell["heat"] = sum((cell["portfolio_share"] or 0) >= step for step in _HEAT_STEPS)
+        return {
+            "companies": companies,
+            "sizes": sizes.to_dict(),
+            "trends": self.all[:_HEAT_TRENDS],
+            "cells": {(cell["trend_id"], cell["company"]): cell for cell in shown},
+        }
+
+    def mapped_phrases(self) -> list[Row]:
+        phrases = self.results[patents.PHRASE_MAP]
+        phrases = phrases[phrases.trend_id.isin(self.by_id)].sort_values("families", ascending=False, kind="stable")
+        each = max(_MAP_PHRASES // max(len(self.all), 1), 1)
+        return records(phrases.groupby("trend_id").head(each))
+
+    def past_calls(self) -> list[Row]:
+        calls = self.results[patents.TREND_CALLS]
+        calls = calls[calls.model == "techtrend"].sort_values(["call_date", "rank"], kind="stable")
+        return records(calls[calls.variant.isna() | (calls.variant == "all in scope")])
+
+    def hit_rates(self) -> dict[str, list[Row]]:
+        scores = self.results[SCORES]
+        rates = scores[(scores.task == "trends") & (scores.metric == "hit_rate") & scores.value.notna()]
+        return grouped(records(rates), "subject")
+
+
+def _sentence(trend: Row) -> str:
+    years = [period for period in trend["series"] if period["complete"] and period["share"] is not None]
+    years = years[-_YEARS_COMPARED - 1 :]
+    if len(years) < 2:
+        measured = f"It makes up {percent(trend['share'])} of recent patents." if trend["share"] else ""
+    else:
+        before, now = years[0]["share"], years[-1]["share"]
+        span = round((years[-1]["period_end"] - years[0]["period_end"]).days / 365.25)
+        period = "a year" if span == 1 else f"{spelled(span)} years"
+        if percent(before) == percent(now):
+            measured = f"Its share of new patents is {percent(now)}, as it was {period} ago."
+        else:
+            verb = "rose" if now > before else "fell"
+            measured = f"Its share of new patents {verb} from {percent(before)} to {percent(now)} in {period}."
+    return f"{measured} {_READINGS.get(trend['reading'], '')}".strip()

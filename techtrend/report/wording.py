@@ -1,0 +1,87 @@
+"""Numbers, dates and lists as a reader would say them, and outside text made safe to show."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime
+
+MISSING = "–"
+_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
+_MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]|~$]|&(?=#?\w+;)|^#")
+
+
+def number(value: float | None, places: int = 0) -> str:
+    return MISSING if value is None else f"{value:,.{places}f}".replace("-", "−")
+
+
+def percent(value: float | None) -> str:
+    """A decimal only where the whole number would say too little."""
+    if value is None:
+        return MISSING
+    if 0 < value < 0.0005:
+        return "<0.1%"
+    return f"{value:.1%}".replace(".0%", "%") if value < 0.0995 else f"{value:.0%}"
+
+
+def change(value: float | None, unit: str = "%") -> str:
+    if value is None:
+        return MISSING
+    whole = round(value * 100)
+    return f"{whole:+,}{unit}".replace("-", "−") if whole else f"0{unit}"
+
+
+def day(value: date | None) -> str:
+    return MISSING if value is None else f"{value.day} {value:%B %Y}"
+
+
+def short_day(value: date | None) -> str:
+    return MISSING if value is None else f"{value.day} {value:%b %Y}"
+
+
+def month(value: date | None) -> str:
+    return MISSING if value is None else f"{value:%b %Y}"
+
+
+def days_between(earlier: datetime, later: date) -> int:
+    return (later - earlier.date()).days
+
+
+def age(days: int) -> str:
+    if days < 1:
+        return "up to date"
+    if days < 60:
+        return f"{counted(days, 'day')} old"
+    return f"{round(days / 30.4)} months old" if days < 730 else f"{days // 365} years old"
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def spelled(count: int) -> str:
+    return _SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f"{count:,}"
+
+
+def listed(names: Sequence[str], most: int = 4, total: int | None = None) -> str:
+    """As in "A, B and 3 others". `total` counts them all where `names` holds only the first."""
+    words = list(names[:most])
+    if (others := (total or len(names)) - len(words)) > 0:
+        words.append(counted(others, "other"))
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def capital(text: str | None) -> str:
+    """Leaves alone a word with capitals of its own, such as mRNA."""
+    text = text or ""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def web_address(url: str | None) -> str | None:
+    """Anything else, such as javascript: or file:, is never made a link."""
+    return url if url and _WEB_ADDRESS.fullmatch(url) else None
+
+
+def markdown_text(text: object) -> str:
+    """One line that Markdown shows as it is: no tag, link, image, emphasis or table cell can start in it."""
+    escaped = _MARKDOWN_MARKS.sub(r"\\\g<0>", " ".join(str(text).split()))
+    return escaped.replace("<", "&lt;").replace(">", "&gt;")

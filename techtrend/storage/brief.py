@@ -1,0 +1,65 @@
+"""Reading everything that one brief shows, in one visit, so that a writer cannot come between two tables."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from techtrend.core.run import Run
+from techtrend.core.tables import Table, declared_tables
+from techtrend.storage.views import newest_rows
+from techtrend.storage.warehouse import Warehouse
+
+_AMONG = "run_id IN (SELECT unnest($runs::INTEGER[]))"
+# The brief's own scope wins. Another only fills what it never wrote, as the news does after `trends --all`.
+_ADMITTED = f"""{_AMONG} AND (scope = $scope OR (table_name, part) NOT IN (
+    SELECT (table_name, part) FROM main.outputs JOIN main.runs USING (run_id) WHERE {_AMONG} AND scope = $scope
+))"""
+
+
+@dataclass(frozen=True)
+class Stored:
+    tables: dict[Table, pd.DataFrame]
+    steps: pd.DataFrame
+    """The newest run of each step, with that run's own columns."""
+    loads: pd.DataFrame
+    """The loads that those runs could see, each with its rows public by the as-of date and their span."""
+
+
+def read_runs(warehouse: Warehouse) -> pd.DataFrame:
+    """Every run, oldest first, with the names of its settings' fields and of the tables that it wrote."""
+    return warehouse.frame(
+        """SELECT run_id, command, as_of_date, preset, scope, live, json_keys(settings, 'fields') AS fields,
+            (SELECT coalesce(list(table_name), []) FROM outputs WHERE outputs.run_id = runs.run_id) AS tables
+        FROM runs ORDER BY run_id"""
+    )
+
+
+def read_stored(warehouse: Warehouse, tables: Iterable[Table], run: Run, among: Sequence[int]) -> Stored:
+    values = {"runs": list(among), "scope": run.scope}
+    with warehouse.connection(read_only=True) as connection:
+        frames = {table: connection.execute(newest_rows(table, _ADMITTED, per=()), values).df() for table in tables}
+        steps = connection.execute(
+            f"""SELECT * FROM steps JOIN runs USING (run_id) WHERE {_AMONG} AND step <> 'brief'
+            QUALIFY row_number() OVER (PARTITION BY step ORDER BY scope = $scope DESC, finished_at DESC) = 1
+            ORDER BY finished_at""",
+            values,
+        ).df()
+        # A flow loads its inbox after its run began, so the cut is the time of the last step, not `last_load_id`.
+        until = steps.finished_at.max() if len(steps) else pd.Timestamp.max.floor("s")
+        loads = connection.execute(_loads_query(), {"as_of": run.as_of, "until": until}).df()
+    return Stored(frames, steps, loads)
+
+
+def _loads_query() -> str:
+    observed = " UNION ALL ".join(
+        f"SELECT load_id, known_from FROM {table.qualified}"
+        for table in declared_tables()
+        if table.schema == "observed"
+    )
+    return f"""
+        SELECT * FROM loads JOIN (
+            SELECT load_id, count(*) AS rows_public, min(known_from) AS first_date, max(known_from) AS last_date
+            FROM ({observed}) WHERE known_from <= $as_of OR known_from IS NULL GROUP BY load_id
+        ) USING (load_id) WHERE loaded_at <= $until AND undone_at IS NULL ORDER BY load_id
+    """
