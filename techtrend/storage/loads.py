@@ -34,6 +34,7 @@ class Load:
     layout: str = ""
     reasons: Mapping[str, int] = field(default_factory=dict)
     """How many rows were rejected for each reason."""
+    tickers: tuple[str, ...] = ()
 
 
 def store_batch(warehouse: Warehouse, batch: Batch, *, revive: bool = True) -> Load:
@@ -59,7 +60,8 @@ def store_batch(warehouse: Warehouse, batch: Batch, *, revive: bool = True) -> L
         append(connection, table, batch.rows, stamps)
         append(connection, REJECTED_ROWS, batch.rejected, {"load_id": str(load_id)})
     reasons = batch.rejected["reason"].value_counts().to_dict() if len(batch.rejected) else {}
-    return Load(load_id, table.name, batch.origin, *counts, repeated=False, layout=batch.layout, reasons=reasons)
+    tickers = tuple(batch.rows["ticker"].dropna().unique()) if "ticker" in batch.rows else ()
+    return Load(load_id, table.name, batch.origin, *counts, False, batch.layout, reasons, tickers)
 
 
 def _fingerprint(batch: Batch) -> str:

@@ -8,7 +8,7 @@ from techtrend.sources.files.sheet import Hints
 from techtrend.sources.files.source import files_under
 from techtrend.storage.loads import Load, read_inbox_files, record_inbox_files, undone_origins
 from techtrend.tasks.context import Context
-from techtrend.tasks.ingest import load_files
+from techtrend.tasks.ingest import load_files, unreadable
 
 
 def load_inbox(context: Context) -> list[Load]:
@@ -44,18 +44,17 @@ def _load_folder(context: Context, kind: str, known: dict[str, tuple[str, bool]]
         return []
     companions = [path for path, name in names.items() if path not in changed and known[name][1]]
     done = load_files(context.warehouse, kind, changed + companions, Hints(), revive=False)
+    loads = done.loads
     if set(done.companions) & set(changed) and len(changed) + len(companions) < len(names):
         # A new companion may complete files that were loaded earlier.
-        earlier, undone = done.loads, undone_origins(context.warehouse)
+        undone = undone_origins(context.warehouse)
         kept = [path for path in names if path in changed or str(path) not in undone]
         done = load_files(context.warehouse, kind, kept, Hints(), revive=False)
-        done.loads = [load for load in earlier + done.loads if not load.repeated]
-    notices += done.notices
-    if done.read:
-        record_inbox_files(
-            context.warehouse, {names[path]: (stamps[path], path in done.companions) for path in done.read}
-        )
-    return done.loads
+        loads += [load for load in done.loads if not load.repeated]
+    notices += [unreadable(path, error) for path, error in done.failed.items() if path in changed]
+    if read := [path for path in changed if path not in done.failed]:
+        record_inbox_files(context.warehouse, {names[path]: (stamps[path], path in done.companions) for path in read})
+    return loads
 
 
 def _stamp(path: Path) -> str:

@@ -16,11 +16,19 @@ from techtrend.storage.warehouse import Warehouse
 @dataclass
 class Ingested:
     loads: list[Load] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-    """An error for each file that could not be read."""
-    read: list[Path] = field(default_factory=list)
+    failed: dict[Path, str] = field(default_factory=dict)
+    """Each file that could not be read, and why."""
     companions: list[Path] = field(default_factory=list)
     """The files that only add columns to the rows of others."""
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [unreadable(path, cause) for path, cause in self.failed.items()]
+
+
+def unreadable(path: Path, cause: str) -> Notice:
+    name = str(path).encode(errors="replace").decode()
+    return Notice("error", name, f"{name} was not loaded. {cause}")
 
 
 def load_files(
@@ -32,10 +40,7 @@ def load_files(
         try:
             done.loads += _store(warehouse, reading, revive)
         except InputError as error:
-            name = str(reading.path).encode(errors="replace").decode()
-            done.notices.append(Notice("error", name, f"{name} was not loaded. {error}"))
-        else:
-            done.read.append(reading.path)
+            done.failed[reading.path] = str(error)
         if reading.companion:
             done.companions.append(reading.path)
     return done

@@ -45,14 +45,15 @@ def ingest(
     for load in done.loads:
         say(_describe(load))
     for path in done.companions:
-        say(f"{path.name}: joined to the other files")
+        if path not in done.failed:
+            say(f"{path.name}: joined to the other files")
     loaded, rejected = sum(load.rows_loaded for load in done.loads), sum(load.rows_rejected for load in done.loads)
     if len(done.loads) != 1:
         say(f"In all: {loaded:,} rows loaded, {rejected:,} rejected.")
     if rejected:
         say("To see the rejected rows: techtrend sql 'FROM rejected_rows'")
     show_notices(done.notices)
-    if any(notice.level == "error" for notice in done.notices):
+    if done.failed:
         raise Exit(1)
 
 
@@ -73,5 +74,7 @@ def _describe(load: "Load") -> str:
         return f"{name}: already loaded (load {load.load_id})"
     if load.load_id is None:
         return f"{name}: no rows"
-    reasons = "".join(f"\n  {count:,} rejected: {reason}" for reason, count in load.reasons.items())
-    return f"{name}: {load.rows_loaded:,} rows loaded, {load.rows_rejected:,} rejected (load {load.load_id}, {load.layout}){reasons}"
+    tickers = f"{len(load.tickers)} tickers" if len(load.tickers) > 3 else ", ".join(load.tickers)
+    details = ", ".join(filter(None, [f"load {load.load_id}", load.layout, tickers]))
+    reasons = "".join(f"\n  {count:,} rejected: {reason}" for reason, count in list(load.reasons.items())[:5])
+    return f"{name}: {load.rows_loaded:,} rows loaded, {load.rows_rejected:,} rejected ({details}){reasons}"

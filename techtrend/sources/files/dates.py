@@ -1,5 +1,6 @@
 """Dates in any common spelling. The order of day and month is settled once for a whole file, or not at all."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
@@ -15,8 +16,8 @@ _NUMERIC = r"^(?P<first>\d{1,2})(?P<mark>[/.-]) ?(?P<second>\d{1,2})[/.-] ?(?P<y
 _ISO = r"^\d{4}-\d\d?-\d\d?($|[ T])"
 _ZONE = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
 _ZONE_HOURS = {
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-    **{"UT": 0, "BST": 1, "CET": 1, "CEST": 2, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11},
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+    "UT": 0, "BST": 1, "CET": 1, "CEST": 2, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11,
 }
 _ZONE_SECONDS = {name: hours * 3600 for name, hours in _ZONE_HOURS.items()}
 _SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30")
@@ -29,7 +30,7 @@ def is_dated(column: pd.Series) -> bool:
 
 
 def settle_day_first(columns: Iterable[pd.Series], stated: bool | None) -> bool:
-    """Whether 01/02/2024 is in February, judged from every date in the file."""
+    """Whether 01/02/2024 is in February, judged from every date in the file, else as `stated`."""
     texts = [as_value(column) for column in columns if not is_dated(column)]
     numeric = [text[holds(text, _NUMERIC)] for text in texts]
     if not any(map(len, numeric)):
@@ -39,11 +40,8 @@ def settle_day_first(columns: Iterable[pd.Series], stated: bool | None) -> bool:
     first, second = parts["first"].astype(int), parts["second"].astype(int)
     day_first = cells[first.between(13, 31) & (second <= 12)]
     month_first = cells[second.between(13, 31) & (first <= 12)]
-    if stated is not None:
-        agreeing, contrary = (day_first, month_first) if stated else (month_first, day_first)
-        if len(contrary) and not len(agreeing):
-            option = "--day-first" if stated else "--month-first"
-            raise InputError(f"The date {contrary.iloc[0]} contradicts {option}. Leave the option out.")
+    _refuse_year_first(cells, parts)
+    if stated is not None and bool(len(day_first)) == bool(len(month_first)):
         return stated
     if len(day_first) and len(month_first):
         raise InputError(
@@ -58,6 +56,15 @@ def settle_day_first(columns: Iterable[pd.Series], stated: bool | None) -> bool:
             " Load it with `techtrend ingest` and --day-first or --month-first."
         )
     return not len(month_first)
+
+
+def _refuse_year_first(cells: pd.Series, parts: pd.DataFrame) -> None:
+    """24/01/31 would pass for 24 January 1931. It shows in a supposed day that hardly varies, and a year that does."""
+    first, last = parts["first"].astype(int), parts["year"].astype(int)
+    if first.min() > 12 and last.between(1, 31).all() and last.nunique() > 3 * first.nunique():
+        raise InputError(
+            f"Its dates, such as {cells.iloc[0]}, seem to start with the year. Save them with four digits."
+        )
 
 
 def as_dates(column: pd.Series, *, day_first: bool) -> pd.Series:
@@ -127,7 +134,8 @@ _WORDED = parser.parser(_PastYears())
 
 def _spelt(text: str, local: bool) -> datetime | None:
     try:
-        moment = _WORDED.parse(text, default=datetime.min, tzinfos=_ZONE_SECONDS)
+        # dateutil takes GMT+0100 the POSIX way, as an hour behind.
+        moment = _WORDED.parse(re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text), default=datetime.min, tzinfos=_ZONE_SECONDS)
         return (moment if local or not moment.tzinfo else moment.astimezone(UTC)).replace(tzinfo=None)
     except (ValueError, ArithmeticError):
         return None

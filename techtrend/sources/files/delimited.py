@@ -6,12 +6,14 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from techtrend.core import limits
+from techtrend.core.errors import InputError
 from techtrend.sources.files.documents import field_too_long
 
 csv.field_size_limit(limits.MAX_FIELD_CHARACTERS)
 
-_LINE = re.compile(r"[^\r\n]+(?:\r*\n|\r)?|\r*\n|\r")
+_LINE = re.compile(r"[^\r\n]+(?:\r{0,2}\n|\r)?|\r{0,2}\n|\r")
 _SNIFFED_CHARACTERS = 2000
+_MOST_LINES_READ_AGAIN = 1_000_000
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -27,8 +29,7 @@ def separator_of(line: str) -> str:
 
 
 def split_line(line: str, separator: str) -> list[str]:
-    if len(line) > limits.MAX_FIELD_CHARACTERS:
-        line = line[: limits.MAX_FIELD_CHARACTERS]
+    line = line[: limits.MAX_FIELD_CHARACTERS]
     return next(csv.reader([line.rstrip("\r\n")], delimiter=separator, skipinitialspace=True), [])
 
 
@@ -38,6 +39,7 @@ def numbered_rows(
     """Each row with the number of its first line. `number` is that of the first of `lines`."""
     again: deque[str] = deque()
     taken: list[str] = []
+    read_again = 0
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(lines, ""):
@@ -56,7 +58,12 @@ def numbered_rows(
                 raise field_too_long() from None
         # A stray quotation mark. Its line is taken alone, so that it cannot swallow the rows after it.
         line, *swallowed = taken
-        if line.count('"') % 2:
+        if (read_again := read_again + len(swallowed)) > _MOST_LINES_READ_AGAIN:
+            raise InputError(f"Its quotation marks do not pair up, as on line {number}. Export it again.")
+        if separator == "\t":
+            # Tab-separated text is mostly written without any quoting.
+            yield number, line.rstrip("\r\n").split(separator)
+        elif line.count('"') % 2:
             reject(number, "a quotation mark is never closed", line.strip())
         else:
             yield number, split_line(line, separator)

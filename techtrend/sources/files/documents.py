@@ -6,58 +6,59 @@ from contextlib import suppress
 from typing import Any
 from xml.parsers import expat
 
-import charset_normalizer
+import chardet
 
 from techtrend.core import limits
 from techtrend.core.errors import InputError
 
-# What spreadsheets write. Left to choose among all code pages, the detector takes Western text for Baltic or Turkish.
-_ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1252",
-    "mac_roman",
-    "cp1251",
-    "cp932",
-    "cp949",
-    "gb18030",
-]
-_SPACE = re.compile(r"\s*")
+# What spreadsheets write. Left to choose among all code pages, the detector can take Western text for Baltic.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "iso-8859-1", "mac-roman", "cp1251", "cp932", "cp949", "gb18030"),
+)
 
 
 def decode(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise InputError("It is not text in any common encoding. Save it as CSV in UTF-8.")
-    return str(match).removeprefix("\ufeff")
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError("It is not text, nor a format that can be read. Save it as CSV in UTF-8.")
+    # As in browsers: what passes for Latin-1 has Windows's quotation marks in it.
+    return content.decode("cp1252" if encoding == "ISO-8859-1" else encoding, errors="replace").removeprefix("\ufeff")
 
 
 def parse_json(text: str | bytes) -> Any:
-    """One JSON document, or a list of them where several follow each other, as in JSON Lines."""
+    """One JSON document, or a list for JSON Lines, in which a line that is no JSON stays as text."""
     text = text if isinstance(text, str) else decode(text)
-    decoder, documents = json.JSONDecoder(strict=False), []
-    position = _after_space(text, 0)
     try:
-        while position < len(text) or not documents:
-            document, end = decoder.raw_decode(text, position)
-            documents.append(document)
-            position = _after_space(text, end)
+        document = json.loads(text, strict=False)
     except RecursionError:
         raise _too_deep("JSON") from None
     except ValueError as error:
-        raise InputError(f"It is not valid JSON: {error}. Was it cut short?") from None
-    _check_json(documents)
-    return documents[0] if len(documents) == 1 else documents
+        if not str(error).startswith("Extra data"):
+            raise InputError(f"It is not valid JSON: {error}. Was it cut short?") from None
+        document = [_json_line(line) for line in re.split(r"[\r\n]", text) if line.strip()]
+    _check_json([document])
+    return document
+
+
+def _json_line(line: str) -> Any:
+    try:
+        return json.loads(line.removeprefix("\ufeff"), strict=False)
+    except RecursionError:
+        raise _too_deep("JSON") from None
+    except ValueError:
+        return line
 
 
 def check_xml(content: bytes) -> None:
     """Refuse declared entities and deep nesting. Other faults are left to the parser, since feeds are often sloppy."""
-    # Searched for, not parsed: a lenient parser would still expand a declaration that comes after a syntax error.
-    if b"<!ENTITY" in content.replace(b"\0", b""):
+
+    def refuse_entity(*declaration: object) -> None:
         raise InputError("It declares XML entities, which are never expanded. Remove its DOCTYPE.")
+
+    # Also searched for, since a lenient parser would read a declaration that comes after a syntax error.
+    if b"<!ENTITY" in re.split(rb"<\w", content.replace(b"\0", b""), maxsplit=1)[0]:
+        refuse_entity()
     depth = 0
 
     def descend(name: str, attributes: dict[str, str]) -> None:
@@ -72,6 +73,7 @@ def check_xml(content: bytes) -> None:
 
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = descend, ascend
+    parser.EntityDeclHandler = refuse_entity
     with suppress(expat.ExpatError, ValueError, LookupError):
         parser.Parse(content.lstrip(), True)
 
@@ -93,13 +95,8 @@ def field_too_long() -> InputError:
     )
 
 
-def _after_space(text: str, position: int) -> int:
-    space = _SPACE.match(text, position)
-    return space.end() if space else position
-
-
 def _check_json(level: list[Any]) -> None:
-    for _ in range(limits.MAX_NESTING + 1):
+    for _ in range(limits.MAX_NESTING):
         level = [
             child
             for parent in level

@@ -30,7 +30,7 @@ def as_numbers(columns: Mapping[str, pd.Series], stated: bool | None, separator:
             valid = part["digits"].where(holds(part["digits"], _spelling(decimal, thousands)))
             values = valid.str.replace(thousands, "").str.replace(decimal, ".").astype("float64[pyarrow]").astype(float)
             if (scaled := part["scale"].str.len() > 0).any():
-                values[scaled] = (values[scaled] * part["scale"][scaled].str.upper().map(_SCALES)).round(6)
+                values = values.mask(scaled, (values * part["scale"].str.upper().map(_SCALES)).round(6))
             numbers[name] = values
     return {name: column.where(np.isfinite(column)) for name, column in numbers.items()}
 
@@ -47,16 +47,16 @@ def _parts(column: pd.Series) -> pd.DataFrame:
 
 
 def _settle_comma(digits: pd.Series, stated: bool | None, separator: str | None) -> bool:
-    if stated is not None:
-        return stated
     with_point, with_comma = holds(digits, _spelling(".", ",")), holds(digits, _spelling(",", "."))
     points, commas = (with_point & ~with_comma).sum(), (with_comma & ~with_point).sum()
+    if stated is not None and bool(points) == bool(commas):
+        return stated
     if points != commas:
         return bool(commas > points)
-    # Only such numbers as 1,234 and 1.234 are left. Where commas separate the fields, they do not mark decimals.
+    # Such numbers as 1,234 and 1.234 are left. Semicolons part fields where commas mark decimals, and commas never do.
     doubtful = digits[holds(digits, _EITHER) | (with_point != with_comma)]
     if separator != ";" and not points:
-        doubtful = doubtful[holds(doubtful, ",") & (separator not in (",", None))]
+        doubtful = doubtful[holds(doubtful, ",") & (separator != ",")]
     if len(doubtful):
         raise InputError(
             f"Nothing in it tells whether {doubtful.iloc[0]} has a decimal mark or a mark of thousands."

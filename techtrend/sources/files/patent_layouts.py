@@ -5,13 +5,13 @@ from dataclasses import replace
 from techtrend.core.tables.inputs import PATENTS
 from techtrend.sources.files.layout import Layout
 
-_SCHOLARLY = "It is a Lens export of scholarly works, not of patents. On lens.org, search Patents and export those."
+SCHOLARLY = "It is a Lens export of scholarly works, not of patents. On lens.org, search Patents and export those."
 
 LENS = Layout(
     "lens",
     PATENTS,
     {
-        "patent_id": ("Display Key", "Publication Number"),
+        "patent_id": ("Display Key", "Publication Number", "Lens ID"),
         "priority_date": ("Earliest Priority Date",),
         "filing_date": ("Application Date",),
         "owners": ("Owners (US)",),
@@ -53,8 +53,6 @@ GOOGLE = Layout(
         "url": ("result link",),
     },
     marks=("result link",),
-    # Commas part several assignees, but also a name from its legal form, so `check` splits them.
-    list_separator=r"\n",
 )
 
 ESPACENET = Layout(
@@ -77,7 +75,6 @@ PATENTSVIEW = Layout(
         "applicants": ("disambig_assignee_organization", "assignee_organization"),
         "cpc": ("cpc_group",),
         "kind_code": ("wipo_kind",),
-        "withdrawn": (),
     },
     marks=("patent_date",),
     constants={"country": "US"},
@@ -104,7 +101,7 @@ def _patentsview_companion(column: str, *headings: str, **others: tuple[str, ...
 
 LAYOUTS = (
     *(
-        Layout("lens", PATENTS, needs=(), marks=("Lens ID", mark), refusal=_SCHOLARLY)
+        Layout("lens", PATENTS, needs=(), marks=("Lens ID", mark), refusal=SCHOLARLY)
         for mark in ("Fields of Study", "Citing Works Count", "Source Title", "Author/s", "ISSNs")
     ),
     LENS,

@@ -1,7 +1,7 @@
 """Files of one kind, to batches."""
 
 import importlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,8 +33,8 @@ def find_kind(name: str) -> Kind:
 def read_files(kind: Kind, paths: Sequence[Path], hints: Hints) -> Iterator[Reading]:
     """One reading for each path. Go through its batches before asking for the next."""
     if kind.join is None:
-        return (Reading(path, _finished(kind, _contents(kind, path, hints), ())) for path in paths)
-    return _read_together(kind, paths, hints)
+        return (Reading(path, _finished(kind, _contents(kind, path, hints))) for path in paths)
+    return _read_together(kind, kind.join, paths, hints)
 
 
 def _contents(kind: Kind, path: Path, hints: Hints) -> Iterator[Batch | Sheet]:
@@ -49,32 +49,43 @@ def _contents(kind: Kind, path: Path, hints: Hints) -> Iterator[Batch | Sheet]:
             raise InputError(f"{source.member}: {error}") if source.member else error from None
 
 
-def _finished(kind: Kind, contents: Iterable[Batch | Sheet], companions: Sequence[Sheet]) -> Iterator[Batch]:
-    for content in contents:
-        if isinstance(content, Batch):
-            yield content
-        elif not content.layout.companion:
-            if kind.join and companions:
-                kind.join(content, companions)
-            yield finish(kind, content)
+def _finished(kind: Kind, contents: Iterable[Batch | Sheet]) -> Iterator[Batch]:
+    return (content if isinstance(content, Batch) else finish(kind, content) for content in contents)
 
 
-def _read_together(kind: Kind, paths: Sequence[Path], hints: Hints) -> Iterator[Reading]:
+def _read_together(
+    kind: Kind, join: Callable[[Sheet, Sheet], bool], paths: Sequence[Path], hints: Hints
+) -> Iterator[Reading]:
     """Every file is opened before any row is checked, since a companion may come after the file that it completes."""
-    opened: dict[Path, list[Batch | Sheet]] = {}
+    mains: dict[Path, list[Batch | Sheet]] = {}
+    companions: list[tuple[Path, Sheet]] = []
     for path in paths:
         try:
-            opened[path] = list(_contents(kind, path, hints))
+            for content in list(_contents(kind, path, hints)):
+                if isinstance(content, Sheet) and content.layout.companion:
+                    companions.append((path, content))
+                else:
+                    mains.setdefault(path, []).append(content)
         except InputError as error:
             yield Reading(path, _failing(error))
-    sheets = [content for contents in opened.values() for content in contents if isinstance(content, Sheet)]
-    companions = [sheet for sheet in sheets if sheet.layout.companion]
-    for path, contents in opened.items():
-        only_adds = all(isinstance(content, Sheet) and content.layout.companion for content in contents)
-        if only_adds and sheets and len(companions) == len(sheets):
-            yield Reading(path, _failing(_alone(companions[0])), companion=True)
-        else:
-            yield Reading(path, _finished(kind, contents, companions), companion=only_adds)
+    used: set[Path] = set()
+
+    def completed(contents: Iterable[Batch | Sheet]) -> Iterator[Batch | Sheet]:
+        for content in contents:
+            for path, companion in companions:
+                if isinstance(content, Sheet) and join(content, companion):
+                    used.add(path)
+                    content.rejected += [
+                        (line, f"in {companion.name}: {why}", row) for line, why, row in companion.rejected
+                    ]
+                    companion.rejected.clear()
+            yield content
+
+    for path, contents in mains.items():
+        yield Reading(path, _finished(kind, completed(contents)))
+    for path, companion in dict(companions).items():
+        if path not in mains:
+            yield Reading(path, () if path in used else _failing(_alone(companion)), companion=True)
 
 
 def _alone(companion: Sheet) -> InputError:
@@ -86,5 +97,6 @@ def _alone(companion: Sheet) -> InputError:
 
 
 def _failing(error: InputError) -> Iterator[Batch]:
+    """Raises only when it is gone through, as a file that fails halfway does."""
     yield from ()
     raise error

@@ -70,5 +70,5 @@ class Kind:
     """Changes `sheet.cells` while they are still as the file has them."""
     check: Callable[[Sheet], None] = _nothing
     """Changes or rejects rows once every column of the table is there and has its type."""
-    join: Callable[[Sheet, Sequence[Sheet]], None] | None = None
-    """Adds the columns of prepared companion files to a prepared sheet."""
+    join: Callable[[Sheet, Sheet], bool] | None = None
+    """Adds to a prepared sheet the columns of a prepared companion. Says whether they had any row in common."""

@@ -6,7 +6,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePath
@@ -17,7 +17,7 @@ from techtrend.core.errors import InputError
 from techtrend.sources.files.documents import decode, parse_json
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls")
 _DATA_SUFFIXES = {
     *(
         ".csv",
@@ -63,10 +63,11 @@ class Source:
     def open(self) -> Iterator[IO[bytes]]:
         """The decompressed stream, with no limit on its length. `chunks` and `read` apply the limits."""
         decompress = _DECOMPRESSORS.get(PurePath(self.origin).suffix.lower())
-        with (
-            _reporting_damage(),
-            zipfile.ZipFile(self.path).open(self.member) if self.member else self.path.open("rb") as stream,
-        ):
+        with _reporting_damage(), ExitStack() as opened:
+            if self.member:
+                stream = opened.enter_context(opened.enter_context(zipfile.ZipFile(self.path)).open(self.member))
+            else:
+                stream = opened.enter_context(self.path.open("rb"))
             yield decompress(stream) if decompress else stream
 
     def chunks(self) -> Iterator[bytes]:

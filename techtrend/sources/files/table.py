@@ -19,6 +19,8 @@ from techtrend.sources.files.workbook import worksheets
 
 HEADER_SEARCH_ROWS = 100
 _ROWS_AT_ONCE = 20_000
+# Few, since Parquet stores a repeated value once and its true size shows only as rows are read.
+_PARQUET_ROWS_AT_ONCE = 256
 
 
 def read_sheets(source: Source, layouts: Sequence[Layout], hints: Hints) -> list[Sheet]:
@@ -82,12 +84,13 @@ def _parquet(source: Source, layouts: Sequence[Layout]) -> Sheet:
         _, layout = _find_header([headings], layouts)
         wanted = _wanted(layout, headings)
         parts, size = [], 0
-        for part in file.iter_batches(_ROWS_AT_ONCE, columns=[headings[place] for place in wanted]):
+        for part in file.iter_batches(_PARQUET_ROWS_AT_ONCE, columns=[headings[place] for place in wanted]):
             parts.append(part)
             size += part.nbytes
             check_size(size)
+            check_expansion(size, len(content))
         table = pa.Table.from_batches(parts) if parts else file.schema_arrow.empty_table().select(wanted)
-        table = table.replace_schema_metadata().rename_columns(list(map(str, wanted)))
+        table = table.combine_chunks().replace_schema_metadata().rename_columns(list(map(str, wanted)))
         grid = table.to_pandas(date_as_object=False, integer_object_nulls=True).set_axis(wanted, axis="columns")
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"It is a damaged Parquet file: {error}. Download it again.") from None
@@ -104,15 +107,20 @@ def _records(source: Source, layouts: Sequence[Layout]) -> Sheet:
         records = lists[0] if len(lists) == 1 and not match_layout(layouts, list(records)) else [records]
     if not records:
         raise InputError("It holds no records. Export or download it again.")
-    if not all(isinstance(record, dict) for record in records):
+    numbered = {number: record for number, record in enumerate(records, 1) if isinstance(record, dict)}
+    if not numbered:
         raise InputError("It is JSON, but not a list of records. Save one object for each row.")
     # Keys are folded, since records typed by hand may spell one column in several ways.
-    headings = list({fold(key): key for record in records for key in record}.values())
+    headings = list({fold(key): key for record in numbered.values() for key in record}.values())
     _, layout = _find_header([headings], layouts)
-    records = [{fold(key): value for key, value in record.items()} for record in records]
-    columns = {place: [record.get(fold(headings[place])) for record in records] for place in _wanted(layout, headings)}
-    grid = pd.DataFrame(columns, dtype=object)
-    return _place(Sheet(pd.DataFrame(), layout, source.origin, headings=headings), grid, range(1, len(grid) + 1))
+    sheet = Sheet(pd.DataFrame(), layout, source.origin, headings=headings)
+    for number, record in enumerate(records, 1):
+        if number not in numbered:
+            sheet.reject_line(number, "not a JSON object", str(record))
+    folded = [{fold(key): value for key, value in record.items()} for record in numbered.values()]
+    keys = {place: fold(headings[place]) for place in _wanted(layout, headings)}
+    grid = pd.DataFrame({place: [record.get(key) for record in folded] for place, key in keys.items()}, dtype=object)
+    return _place(sheet, grid, list(numbered))
 
 
 def _find_header(rows: Iterable[Sequence[str]], layouts: Sequence[Layout]) -> tuple[int, Layout]:

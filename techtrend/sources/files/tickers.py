@@ -38,7 +38,7 @@ def _is_symbol(word: str) -> bool:
 
 
 def unstack_tickers(sheet: Sheet) -> None:
-    """yfinance's `download` gives each ticker its own columns, and names it in the row above or below their headings."""
+    """yfinance's `download` gives each ticker its own columns, and names it above or below their headings."""
     if sheet.grid is None or "ticker" in sheet.cells:
         return
     top = sheet.grid.head(2).apply(as_text).fillna("").to_numpy().tolist()

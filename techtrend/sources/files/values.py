@@ -14,33 +14,12 @@ import pyarrow.compute as pc
 from techtrend.core import limits
 from techtrend.sources.files.documents import field_too_long
 
-_MISSING = [
-    spelling
-    for word in (
-        "NaN",
-        "NaT",
-        "null",
-        "None",
-        "N/A",
-        "NA",
-        "<NA>",
-        "-",
-        "--",
-        "—",
-        ".",
-        "\\N",
-        "#N/A",
-        "#VALUE!",
-        "#DIV/0!",
-        "#REF!",
-        "#NAME?",
-        "#NUM!",
-    )
-    for spelling in (word, word.lower(), word.upper())
-]
+_NO_VALUE = ("NaN", "NaT", "null", "None", "N/A", "NA", "<NA>", "-", "--", "—", ".", "\\N")
+_SPREADSHEET_ERRORS = ("#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!")
+_MISSING = [*_NO_VALUE, *map(str.lower, _NO_VALUE), *map(str.upper, _NO_VALUE), *_SPREADSHEET_ERRORS]
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
-# A lone <dialog> or vector<int> in a headline is its subject. Only a closing tag, a break or a picture means markup.
-_MARKUP = r"(?i)</[a-z][\w:-]*\s*>|<br\s*/?>|<p>.|<img\s[^<>]*src="
+# A lone <dialog> or vector<int> in a headline is its subject. Markup has pairs, breaks, links or pictures.
+_MARKUP = r"(?is)<[a-z][^<>]*>.*</[a-z][\w:-]*\s*>|<br\s*/?>|^<p>|<(a|img)\s[^<>]*(href|src)="
 _HIDDEN = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->"
 _INLINE_TAG = r"(?i)</?(?:a|b|i|u|em|strong|span|sub|sup|sb|sp|small|code|mark|font)(?:\s[^<>]*)?>"
 _TAG = r"</?[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>"

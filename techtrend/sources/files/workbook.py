@@ -11,8 +11,8 @@ from techtrend.core.errors import InputError
 from techtrend.sources.files.source import check_expansion, check_size
 from techtrend.sources.files.values import cell_text
 
-_CELL_COLUMN = re.compile(rb"""\sr=["']([A-Z]+)\d""")
-_CELL_ROW = re.compile(rb"""\sr=["'][A-Z]+(\d{1,12})["'][^<>]*[^/<>]>|\sr=["'][A-Z]+(\d{1,12})["']>""")
+_FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]+)(\d{1,12})["'][^<>]*(?<!/)>""")
+_SHARED_TEXT = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,12})""")
 
 
 def worksheets(content: bytes) -> Iterator[tuple[str, list[list[str]]]]:
@@ -21,30 +21,33 @@ def worksheets(content: bytes) -> Iterator[tuple[str, list[list[str]]]]:
     try:
         if content.startswith(b"PK"):
             _check_limits(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for title in book.sheet_names:
-            rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            rows = book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
             yield title, [[cell_text(cell) or "" for cell in row] for row in rows]
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"It is a damaged or protected workbook: {error}. Save it again, or as CSV.") from None
 
 
 def _check_limits(content: bytes) -> None:
-    """A worksheet is held as a full rectangle, so one far-off cell in a tiny file could exhaust the memory."""
+    """Once read, a worksheet is a full rectangle with every shared text copied out, however small its file is."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         check_expansion(size, len(content))
         check_size(size)
-        for name in archive.namelist():
-            if "worksheets/" in name and name.endswith(".xml"):
-                xml = archive.read(name)
-                columns = max(map(_column_number, set(_CELL_COLUMN.findall(xml))), default=0)
-                rows = max((int(first or second) for first, second in set(_CELL_ROW.findall(xml))), default=0)
-                if rows * columns > limits.MAX_SHEET_CELLS:
-                    raise InputError(
-                        f"A worksheet spans more than {limits.MAX_SHEET_CELLS:,} cells, the limit."
-                        " Delete stray cells far from the table, or save it as CSV."
-                    )
+        parts = {name.lower(): archive.read(name) for name in archive.namelist() if name.lower().endswith(".xml")}
+    texts = dict(enumerate(map(len, re.split(rb"</(?:\w+:)?si>", parts.pop("xl/sharedstrings.xml", b"")))))
+    for xml in parts.values():
+        cells = _FILLED_CELL.findall(xml)
+        columns = max(map(_column_number, {letters for letters, _ in cells}), default=0)
+        if columns * max((int(row) for _, row in cells), default=0) > limits.MAX_SHEET_CELLS:
+            raise InputError(
+                f"A worksheet spans more than {limits.MAX_SHEET_CELLS:,} cells, the limit."
+                " Delete stray cells far from the table, or save it as CSV."
+            )
+        size += sum(texts.get(int(number), 0) for number in _SHARED_TEXT.findall(xml))
+    check_expansion(size, len(content))
+    check_size(size)
 
 
 def _column_number(letters: bytes) -> int:

@@ -13,7 +13,7 @@ from techtrend.sources.files import patent_numbers as numbers
 from techtrend.sources.files.dates import as_dates
 from techtrend.sources.files.documents import dig
 from techtrend.sources.files.layout import Layout
-from techtrend.sources.files.patent_layouts import ESPACENET, GOOGLE, LAYOUTS, LENS_FAMILIES
+from techtrend.sources.files.patent_layouts import ESPACENET, GOOGLE, LAYOUTS, LENS_FAMILIES, SCHOLARLY
 from techtrend.sources.files.replies.lens import lens_patents
 from techtrend.sources.files.rows import cells_of, check_rows
 from techtrend.sources.files.sheet import Hints, Kind, Sheet
@@ -31,7 +31,13 @@ from techtrend.sources.files.values import (
 )
 
 _QUERY = re.compile(r"(?is)search URL:[\s,;]*(\S+)|\d+ results? found for (.+)")
-_LEGAL_FORM = r"(?i),\s*((?:inc|incorporated|ltd|limited|l\.?l\.?c|l\.?l?\.?p|co|corp|corporation|company|plc|pbc|gmbh|ag|s\.?[al]\.?[su]?|s\.?r\.?l|s\.?p\.?a|n\.?[av]|b\.?v|a\.?s|ab|oy|jr|the|a|an|as)\b)"
+_LEGAL_FORMS = (
+    r"inc|incorporated|ltd|ltda|limited|l\.? ?l\.? ?c|(?:l\.? ?)?l\.? ?p|co|corp|corporation|company|plc|pbc|gmbh|ag"
+    r"|s\.? ?[al]\.?[su]?|s\.?r\.?l|s\.?p\.?a|n\.? ?[av]|b\.? ?v|a[./]?s|ab|oy|jr|ii|iii"
+    r"|인크|인코포레이티드|엘엘씨|리미티드"
+)
+# Google parts assignees by commas, which also come before a legal form.
+_BETWEEN_ASSIGNEES = re.compile(rf"(?i), (?!(?:{_LEGAL_FORMS})\.?(?:$|[ ,])|インコーポレ)")
 _TUESDAY = 1
 
 
@@ -47,7 +53,7 @@ def _lens_json(source: Source, hints: Hints) -> list[Batch] | None:
     if not dig(records, 0, "lens_id") or dig(records, 0, "publication_date"):
         return None
     if not any(dig(record, "jurisdiction") or dig(record, "biblio") for record in records):
-        raise InputError(LAYOUTS[0].refusal)
+        raise InputError(SCHOLARLY)
     return [patent_batch(lens_patents(records), source.origin, "lens")]
 
 
@@ -56,26 +62,40 @@ def _prepare(sheet: Sheet) -> None:
         _one_row_a_document(sheet)
     elif sheet.layout is LENS_FAMILIES:
         _first_document_of_family(sheet)
-    given = as_value(cells_of(sheet, "patent_id"))
+    sheet.cells["patent_id"] = numbers.publication_numbers(_given_numbers(sheet))
     if sheet.layout is GOOGLE:
-        # The link has the number in full, and the id has it with digits dropped.
-        given = extract(as_text(sheet.cells["url"]), r"/patent/(?P<number>\w+)")["number"].fillna(given)
-    if "country" in sheet.cells:
-        given = (
-            "US"
-            + replace(given, "^US")
-            + as_value(cells_of(sheet, "kind_code")).fillna("").where(~holds(given, r"\d[A-Z]\d?$"), "")
-        )
-    sheet.cells["patent_id"] = numbers.publication_numbers(given)
+        names = as_value(cells_of(sheet, "applicants"))
+        sheet.cells["applicants"] = names.map(_BETWEEN_ASSIGNEES.split, na_action="ignore")
+    if "cpc" in sheet.cells:
+        # Whatever parts the symbols, even a space, each starts in the same way.
+        parted = replace(as_value(sheet.cells["cpc"]), r"[,\s]+([A-HY]\d\d[A-Z])", r";\1")
+        sheet.cells["cpc"] = as_lists(parted, r"[;|\n]")
     for row in sheet.preamble:
         if found := _QUERY.match(" ".join(row).strip()):
             sheet.query = found[1] or found[2]
 
 
+def _given_numbers(sheet: Sheet) -> pd.Series:
+    given = _identifiers(cells_of(sheet, "patent_id"))
+    if sheet.layout is GOOGLE:
+        # The link has the number in full, and the id has it with digits dropped.
+        return extract(as_text(sheet.cells["url"]), r"/patent/(?P<number>\w+)")["number"].fillna(given)
+    if "country" in sheet.cells:
+        kind = as_value(cells_of(sheet, "kind_code")).mask(holds(given, r"\d[A-Z]\d?$"))
+        return sheet.cells["country"] + replace(given, "^US") + kind.fillna("")
+    return given
+
+
+def _identifiers(cells: pd.Series) -> pd.Series:
+    """pandas writes a column of whole numbers with a gap in it as 123.0."""
+    return replace(as_value(cells), r"^(\d+)\.0$", r"\1")
+
+
 def _one_row_a_document(sheet: Sheet) -> None:
     """Espacenet lists an application's publications in one cell and their dates, each once, in another."""
     documents = []
-    for row in sheet.cells.to_dict("records"):
+    listed = {name: as_text(sheet.cells[name]).fillna("") for name in ("patent_id", "publication_date")}
+    for row in sheet.cells.assign(**listed).to_dict("records"):
         ids = row["patent_id"].split() or [""]
         days = [day.strip() for day in row["publication_date"].strip().splitlines()] or [""]
         pairs = zip(ids, days, strict=True) if len(ids) == len(days) else [(ids[0], days[0])]
@@ -91,56 +111,43 @@ def _first_document_of_family(sheet: Sheet) -> None:
     sheet.cells["title"] = replace(as_text(sheet.cells["title"]), "(?s);;.*")
 
 
-def _join(sheet: Sheet, companions: Sequence[Sheet]) -> None:
+def _join(sheet: Sheet, companion: Sheet) -> bool:
     """Fill the sheet's empty cells. A companion's number without a kind code stands for any kind."""
-    ids = sheet.cells["patent_id"]
-    for companion in companions:
-        cells = companion.cells
-        keys = ids.where(ids.isin(cells["patent_id"].dropna().unique()), numbers.without_kind(ids))
-        cells = cells[cells["patent_id"].isin(keys.dropna().unique())]
-        if "sequence" in cells:
-            cells = cells.sort_values(
-                "sequence", key=lambda order: pd.to_numeric(order, errors="coerce"), kind="stable"
-            )
-        for column in PATENTS.columns:
-            if column.name == "patent_id" or column.name not in cells or cells.empty:
-                continue
-            own = cells_of(sheet, column.name)
-            if column.type == "VARCHAR[]":
-                items = items_of(as_lists(cells[column.name], companion.layout.list_separator))
-                added = gather(items.set_axis(cells["patent_id"][items.index]), pd.Index(keys.dropna().unique()))
-                own = as_lists(own, sheet.layout.list_separator)
-            else:
-                added = as_value(cells[column.name]).groupby(cells["patent_id"]).first()
-                own = as_value(own)
-            sheet.cells[column.name] = own.where(own.notna(), added.reindex(keys).set_axis(own.index))
+    ids, cells = sheet.cells["patent_id"], companion.cells
+    offered = pd.Index(cells["patent_id"].dropna().unique())
+    keys = ids.where(offered.get_indexer(ids) >= 0, numbers.without_kind(ids))
+    wanted = pd.Index(keys.dropna().unique())
+    cells = cells[wanted.get_indexer(cells["patent_id"]) >= 0]
+    if cells.empty:
+        return False
+    if "sequence" in cells:
+        cells = cells.sort_values("sequence", key=lambda order: pd.to_numeric(order, errors="coerce"), kind="stable")
+    for column in PATENTS.columns:
+        if column.name == "patent_id" or column.name not in cells:
+            continue
+        if column.type == "VARCHAR[]":
+            own = as_lists(cells_of(sheet, column.name), sheet.layout.list_separator)
+            items = items_of(as_lists(cells[column.name], companion.layout.list_separator))
+            added = gather(items.set_axis(cells["patent_id"][items.index]), wanted)
+        else:
+            own = as_value(cells_of(sheet, column.name))
+            added = as_value(cells[column.name]).set_axis(cells["patent_id"]).dropna()
+            added = added[~added.index.duplicated()]
+        sheet.cells[column.name] = own.where(own.notna(), added.reindex(keys).set_axis(own.index))
+    return True
 
 
 def _check(sheet: Sheet) -> None:
-    sheet.reject(as_value(cells_of(sheet, "withdrawn")).isin(["1", "True", "true"]), "the patent was withdrawn")
     cells = sheet.cells
     _mend_dates(sheet)
     _mark_us_grants(cells)
-    if sheet.layout is GOOGLE:
-        names = replace(as_text(items_of(cells["applicants"])), _LEGAL_FORM, "\x02 \\1")
-        cells["applicants"] = map_items(
-            as_lists(names.reindex(cells.index).str.replace("\x02", "¸"), ", "),
-            lambda parts: parts.str.replace("¸", ","),
-        )
+    # Espacenet ends a name with its country, and Lens an owner's with the day of the transfer.
     cells["applicants"] = map_items(cells["applicants"], lambda names: replace(names, r"\s*\[[A-Z]{2}\]$"))
     cells["owners"] = map_items(cells["owners"], lambda names: replace(names, r"\s*\(\d{4}-\d\d-\d\d\)$"))
-    codes = map_items(cells["cpc"], lambda symbols: replace(symbols, r"\([^)]*\)"))
-    # Some tables part the symbols by commas or spaces alone.
-    spread = (
-        items_of(codes).str.findall(r"[A-HYa-hy]\d\d(?:[A-Za-z](?: *\d+(?:/\d+)?)?)?")
-        if holds(items_of(codes), r"[\dA-Z][,\s]+[A-HY]\d\d").any()
-        else None
-    )
-    codes = codes if spread is None else gather(spread.explode().astype("str"), cells.index)
-    cells["cpc"] = map_items(codes, numbers.cpc_symbols)
+    cells["cpc"] = map_items(cells["cpc"], numbers.cpc_symbols)
     cells["priority_numbers"] = map_items(cells["priority_numbers"], numbers.priority_numbers, sort=True)
     cells["document_type"] = numbers.document_types(cells["patent_id"], cells["document_type"])
-    cells["family_id"] = cells["family_id"].fillna(_lens_family(sheet))
+    cells["family_id"] = _identifiers(cells["family_id"]).fillna(_lens_family(sheet))
     if sheet.layout is ESPACENET:
         cells["family_id"] = replace(cells["family_id"], "^0+")
 

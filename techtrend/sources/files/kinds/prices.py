@@ -14,20 +14,24 @@ from techtrend.sources.files.rows import check_rows
 from techtrend.sources.files.sheet import Hints, Kind, Sheet
 from techtrend.sources.files.source import Source
 from techtrend.sources.files.tickers import ticker_in_name, unstack_tickers
-from techtrend.sources.files.values import as_text, mend
+from techtrend.sources.files.values import as_text, holds, mend
 
+# What a table copied from Yahoo's web page has after a heading.
+_TOOLTIP = "price adjusted for splits"
+_ADJUSTED = (
+    "adjusted close",
+    "adjusted",
+    f"Adj Close Adjusted close {_TOOLTIP} and dividend and/or capital gain distributions.",
+)
+_CLOSE = ("Close/Last", "close price", "closing price", f"Close Close {_TOOLTIP}.", "Zamknięcie", "Schluss", "Zuletzt")
 _COLUMNS = {
     "ticker": ("symbol",),
-    "date": ("trade date", "timestamp", "datetime", "day", "time", "Data", "Datum", "Fecha"),
+    "date": ("trade date", "timestamp", "datetime", "day", "time", "Data", "Datum"),
     "open": ("open price", "Otwarcie", "Eröffnung", "Eröffn."),
     "high": ("high price", "Najwyższy", "Hoch"),
     "low": ("low price", "Najniższy", "Tief"),
-    "close": ("Close/Last", "close price", "closing price", "Zamknięcie", "Schluss", "Zuletzt", "last", "price"),
-    "adj_close": (
-        "adjusted close",
-        "adjusted",
-        "Adj Close Adjusted close price adjusted for splits and dividend and/or capital gain distributions.",
-    ),
+    "close": (*_CLOSE, "last", "price", "adj close"),
+    "adj_close": _ADJUSTED,
     "volume": ("Vol.", "Wolumen", "Volumen"),
 }
 PLAIN = Layout("table", PRICES, _COLUMNS, needs=("date", "close"), whole=True)
@@ -78,9 +82,19 @@ def _check(sheet: Sheet) -> None:
     # Vendors write 0 for an unknown open, and Yahoo's adjustment can take old prices below zero.
     optional = ["open", "high", "low", "adj_close"]
     sheet.cells[optional] = sheet.cells[optional].where(sheet.cells[optional] > 0)
+    _undo_utc(sheet)
     sheet.cells = sheet.cells.drop_duplicates(PRICES.column_names).sort_values(["ticker", "date"])
     _require_daily(sheet.cells)
     sheet.reject(sheet.cells.duplicated(["ticker", "date"], keep=False), "the day occurs again with other prices")
+
+
+def _undo_utc(sheet: Sheet) -> None:
+    """East of Greenwich, midnight saved as UTC falls on the day before. Weeks then run from Sunday to Thursday."""
+    weekdays = sheet.cells["date"].dt.day_name()
+    if sheet.as_read is not None and weekdays.eq("Sunday").any() and not weekdays.isin(["Friday", "Saturday"]).any():
+        given = as_text(sheet.as_read["date"][sheet.cells.index])
+        if holds(given, r"[ T](1[1-9]|2\d):[03]0:00(\.0+)?(Z|\+00:?00)$").all():
+            sheet.cells["date"] += pd.Timedelta(days=1)
 
 
 def _require_daily(days: pd.DataFrame) -> None:
