@@ -19,7 +19,7 @@ class News:
         themes = results[news.THEMES].sort_values("rank")
         self.count = len(themes)
         self.unpatented = results.rows(patents.NEWS_ONLY_THEMES, "rank")
-        cited = themes.theme_id.astype(str).isin([str(row["theme_id"]) for row in self.unpatented])
+        cited = themes.theme_id.isin([row["theme_id"] for row in self.unpatented])
         technical = themes.technology_rank <= _TECHNOLOGY_THEMES
         other = themes.technology_rank.isna()
         shown = themes[cited | technical.fillna(False) | (other & (other.cumsum() <= _OTHER_THEMES))]
@@ -29,9 +29,9 @@ class News:
             theme.update(name=capital(theme["name"]), anchor=f"theme-{theme['theme_id']}")
             theme["bursts"] = bursts[theme["theme_id"]]
         # Ids last only within a run, so a theme is linked only if its terms agree too.
-        by_id = {str(theme["theme_id"]): theme for theme in self.themes}
+        by_id = {theme["theme_id"]: theme for theme in self.themes}
         for row in self.unpatented:
-            theme = by_id.get(str(row["theme_id"]))
+            theme = by_id.get(row["theme_id"])
             terms = {term.casefold() for term in (row["name"], *(row["terms"] or ()))}
             same = theme and not terms.isdisjoint(term.casefold() for term in theme["terms"])
             row.update(name=capital(row["name"]), anchor=theme["anchor"] if theme and same else None)

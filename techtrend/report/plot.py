@@ -62,7 +62,7 @@ def ratio_axis(
     bare = Axis(low, high, measure=lambda value: math.log(max(value, low) + shift))
     kept: list[float] = []
     for tick in sorted(ticks, key=abs):
-        if low <= tick <= high and all(abs(bare.place(tick) - bare.place(other)) > 14 for other in kept):
+        if low <= tick <= high and all(abs(bare.place(tick) - bare.place(other)) > 11 for other in kept):
             kept.append(tick)
     return Axis(low, high, [(tick, label(tick)) for tick in kept], title, bare.measure)
 

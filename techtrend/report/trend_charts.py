@@ -10,7 +10,7 @@ from techtrend.report.results import Row
 from techtrend.report.wording import change, counted, month, number, percent
 
 _CHANGES = (-0.95, -0.9, -0.75, -0.5, -0.25, -0.1, 0, 0.1, 0.25, 0.5, 1, 2, 4, 9, 24, 99)
-_SHARES = (0.0001, 0.0003, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
+_SHARES = (0.0001, 0.0003, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1)
 _NAMED_POINTS = 12
 
 
@@ -22,13 +22,14 @@ def share_bars(trend: Row, height: int, *, hints: bool = True) -> Plot:
     """Periods that are not yet fully published are grey."""
     series = trend["series"]
     shares = linear_axis([0, *(period["share"] or 0 for period in series)], percent, steps=3)
-    years = date_axis(series[0]["period_start"], series[-1]["period_end"])
-    plot = Plot(years, shares, f"{trend['name']}: share of patent families, year by year", height)
-    for period in series:
-        hint = f"Year to {month(period['period_end'])}: {percent(period['share'])},"
-        hint += f" {counted(period['families'], 'family', 'families')}{'' if period['complete'] else ' (incomplete)'}"
+    years = [period["year"] for period in series]
+    ticks = [(year, str(year)) for year in years[:: -2 if len(years) > 6 else 1]]
+    x = Axis(years[0] - 0.5, years[-1] + 0.5, ticks)
+    plot = Plot(x, shares, f"{trend['name']}: share of patent families, year by year", height)
+    for year, period in zip(years, series, strict=True):
+        hint = f"{year}: {percent(period['share'])}, {counted(period['families'], 'family', 'families')}"
         kind = trend["tone"] if period["complete"] else "incomplete"
-        plot.bar((period["period_start"], period["period_end"]), (0, period["share"] or 0), kind, hint * hints, gap=0.2)
+        plot.bar((year - 0.4, year + 0.4), (0, period["share"] or 0), kind, hint if hints else "")
     plot.level(0)
     return plot
 

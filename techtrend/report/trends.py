@@ -7,7 +7,7 @@ import pandas as pd
 from techtrend.core.tables import patents
 from techtrend.core.tables.runs import SCORES
 from techtrend.report.results import Results, Row, grouped, records, top_of_each
-from techtrend.report.wording import capital, listed, percent, spelled
+from techtrend.report.wording import capital, listed, percent
 
 _LEADING, _WATCHED_RANKS = 10, 5
 _YEARS_DRAWN, _YEARS_COMPARED = 10, 3
@@ -36,7 +36,9 @@ class Trends:
             trend["plain_name"], trend["name"] = trend["name"], capital(trend["name"])
             trend["anchor"] = f"trend-{place}"
             trend["tone"] = trend["status"] if trend["status"] in ("rising", "fading") else "plain"
-            trend["series"] = series[trend["trend_id"]][-_YEARS_DRAWN:]
+            trend["series"] = [
+                {**row, "year": row["period_start"].year} for row in series[trend["trend_id"]][-_YEARS_DRAWN:]
+            ]
             trend["sentence"] = _sentence(trend)
             trend["behind"] = listed(trend["companies"] or [], 3, trend["filers"])
 
@@ -126,12 +128,10 @@ def _sentence(trend: Row) -> str:
     if len(years) < 2:
         measured = f"It makes up {percent(trend['share'])} of recent patents." if trend["share"] else ""
     else:
-        before, now = years[0]["share"], years[-1]["share"]
-        span = round((years[-1]["period_end"] - years[0]["period_end"]).days / 365.25)
-        period = "a year" if span == 1 else f"{spelled(span)} years"
-        if percent(before) == percent(now):
-            measured = f"Its share of new patents is {percent(now)}, as it was {period} ago."
+        (before, then), (after, now) = ((percent(year["share"]), year["year"]) for year in (years[0], years[-1]))
+        if before == after:
+            measured = f"Its share of new patents was {after} in {now}, as in {then}."
         else:
-            verb = "rose" if now > before else "fell"
-            measured = f"Its share of new patents {verb} from {percent(before)} to {percent(now)} in {period}."
+            verb = "rose" if years[-1]["share"] > years[0]["share"] else "fell"
+            measured = f"Its share of new patents {verb} from {before} in {then} to {after} in {now}."
     return f"{measured} {_READINGS.get(trend['reading'], '')}".strip()

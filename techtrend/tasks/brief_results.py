@@ -9,7 +9,6 @@ from techtrend.core.errors import InputError
 from techtrend.core.home import Home
 from techtrend.core.run import DEFAULT_SCOPE, Run
 from techtrend.core.tables import Table
-from techtrend.core.tables.patents import TREND_PATENTS
 from techtrend.core.tables.prices import PRICE_CALLS
 from techtrend.report.results import COMPARED_TABLES, LEADING_TABLES, SHOWN_TABLES, Results
 from techtrend.storage.brief import read_runs, read_stored
@@ -56,10 +55,6 @@ def gather_results(context: Context) -> Results:
     visible = runs.live & (runs.as_of_date <= day) if run.live else ~runs.live & (runs.as_of_date == day)
     among = runs.run_id[visible & (runs.preset == run.preset) & (runs.field == (context.field or ""))]
     stored = read_stored(context.warehouse, SHOWN_TABLES, run, among.tolist())
-    members = stored.tables[TREND_PATENTS]
-    if "cpc" not in members:
-        filers = [[name] for name in members.company]
-        stored.tables[TREND_PATENTS] = members.assign(patent_id=None, cpc=None, companies=filers)
     return Results(
         run=run,
         field=context.field,

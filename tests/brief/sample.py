@@ -104,8 +104,8 @@ def patent_frames(day, families, count, text, url):
     series = [
         {
             "trend_id": trend["trend_id"],
-            "period_start": day - timedelta(days=365 * (6 - year) - 1),
-            "period_end": day - timedelta(days=365 * (5 - year)),
+            "period_start": date(day.year - 5 + year, 1, 1),
+            "period_end": min(date(day.year - 5 + year, 12, 31), day),
             "families": 4,
             "all_families": 40,
             "share": 0.1 + trend["growth"] * (year - 1) / 40,
@@ -137,7 +137,7 @@ def patent_frames(day, families, count, text, url):
         ),
         patents.PHRASE_MAP: frame(*spots),
         patents.NEWS_ONLY_THEMES: frame(
-            {"rank": 1, "theme_id": "1", "name": text("neural implants"), "headlines": 80, "families": 0}
+            {"rank": 1, "theme_id": 1, "name": text("neural implants"), "headlines": 80, "families": 0}
         ),
         patents.FAMILY_ACCOUNTING: frame(
             {"outcome": "in trends", "families": families},

@@ -1,0 +1,172 @@
+"""Which results a brief shows, what it says of them, and where it is kept."""
+
+from datetime import timedelta
+
+import pandas as pd
+import pytest
+
+import techtrend
+from techtrend.core.batch import Batch
+from techtrend.core.errors import InputError
+from techtrend.core.run import utc_now
+from techtrend.core.tables import patents
+from techtrend.core.tables.inputs import NEWS, PRICES
+from techtrend.core.tables.news import COMPANY_SIGNALS
+from techtrend.storage.loads import store_batch
+from techtrend.storage.warehouse import Warehouse
+from techtrend.tasks.brief import brief_text, write_brief
+from techtrend.tasks.context import open_run
+from tests.brief.sample import AS_OF, store_results
+
+
+def named(mark):
+    return lambda text: f"{mark} {text}"
+
+
+def text_of(home, **options):
+    return techtrend.brief(home=home.root, format="md", **options)
+
+
+def rewrite(context, table, change):
+    with context.step("edit") as step:
+        step.frames[table] = change(context.results(table)[table.column_names])
+
+
+def load(home, table, layout="plain", origin="file.csv", **columns):
+    store_batch(Warehouse(home), Batch(table, pd.DataFrame(columns), origin, layout))
+
+
+def test_an_empty_home_gets_a_brief_that_says_how_to_fill_it(home):
+    with pytest.raises(InputError, match="no results in .* `techtrend run`"):
+        techtrend.brief(home=home.root)
+    assert not home.root.exists()
+    with open_run("run", home=home.root) as context:
+        page = write_brief(context).read_text()
+    assert "Too little evidence" in page
+    assert "techtrend ingest patents" in page
+    assert '<section id="trends"' not in page
+    assert page.count("investment advice") == 1
+
+
+def test_briefs_are_never_overwritten_and_latest_follows_live_default_runs(home):
+    home.create()
+    home.settings_file.write_text('[fields."solid cells"]\nabout = "batteries"')
+    latest = home.reports / "latest.html"
+    replay = write_brief(store_results(home))
+    assert latest.read_bytes() == replay.read_bytes()
+    live = write_brief(store_results(home, as_of=None))
+    assert latest.read_bytes() == live.read_bytes()
+    write_brief(store_results(home, as_of=AS_OF - timedelta(days=9)))
+    write_brief(store_results(home, as_of=None, scope="all"))
+    field = write_brief(store_results(home, as_of=None, field="solid cells"))
+    assert latest.read_bytes() == live.read_bytes()
+    assert (home.reports / "latest-solid-cells.html").read_bytes() == field.read_bytes()
+
+    before = replay.read_bytes()
+    assert techtrend.brief(home=home.root, as_of=AS_OF) == replay
+    home.settings_file.write_text('[brief]\ntitle = "Radar"')
+    assert "Radar" in techtrend.brief(home=home.root, as_of=AS_OF).read_text()
+    assert replay.read_bytes() == before
+
+
+def test_report_shows_the_newest_results_and_says_which(home):
+    store_results(home, text=named("Usual"))
+    store_results(home, text=named("Wide"), scope="all")
+    with open_run("backtest prices", home=home.root, as_of="2020-12-31") as context, context.step("trends") as step:
+        step.frames[patents.TRENDS] = pd.DataFrame()
+    text = text_of(home)
+    assert "led by Wide solid-state lidar" in text
+    assert "The trends cover every patent loaded." in text
+    assert "A replay" in text
+    assert "Usual Quillon begins a trial" in techtrend.brief(home=home.root).read_text()
+
+    store_results(home, text=named("Later"))
+    assert "led by Later" in text_of(home)
+    assert "led by Wide" in text_of(home, all_patents=True)
+    with pytest.raises(InputError, match=r"newest are as of 2024-03-08 \(preset default, scope default\)"):
+        text_of(home, preset="paper")
+    assert techtrend.sql("SELECT count(*) FROM runs", home=home.root).rows == [(4,)]
+
+
+def test_a_field_never_borrows_results_from_outside_it(home):
+    home.create()
+    home.settings_file.write_text('[fields.cells]\nabout = "batteries"')
+    store_results(home)
+    with open_run("run", home=home.root, as_of=AS_OF, field="cells") as context:
+        assert "lidar" not in brief_text(context)
+
+
+def test_adding_later_rows_and_runs_changes_nothing(home):
+    days = pd.bdate_range(end=AS_OF, periods=30)
+    load(home, PRICES, ticker="ALDR", date=days, close=range(100, 130))
+    store_results(home)
+    before = techtrend.brief(home=home.root).read_text()
+    load(home, PRICES, ticker="ALDR", date=days + pd.Timedelta(days=70), close=1.0)
+    load(home, NEWS, published_at=[pd.Timestamp("2025-01-01")], title="Later")
+    store_results(home, as_of=None, text=named("Later"))
+    assert techtrend.brief(home=home.root, as_of=AS_OF).read_text() == before
+
+
+def test_failures_and_stale_or_missing_input_are_on_the_first_screen(home):
+    days = pd.to_datetime(["2024-01-08", "2024-06-01"])
+    load(home, NEWS, published_at=days, title="A story")
+    store_results(home, notices=[("warning", None, "A feed was cut short."), ("error", "ALDR", "Yahoo refused.")])
+    text = text_of(home)
+    assert "News: to 8 Jan 2024, 2 months old: stale" in text
+    assert "Prices: none loaded" in text
+    assert "7 patent families are loaded but in no scope. Rank them with `techtrend trends --all`." in text
+    assert text.index("Failed: ALDR: Yahoo refused.") < text.index("No patents loaded for Quillon") < text.index("feed")
+
+
+@pytest.mark.parametrize(
+    ("statuses", "headline", "listed"),
+    [
+        (["rising"] * 13, "13 technologies are on the rise", 10),
+        (["too little evidence"] * 12 + ["rising"], "One technology is clearly on the rise: technology 12", 1),
+        (["too little evidence"] * 13, "No technology is clearly on the rise", 0),
+        (["muted"] * 13, "Too little evidence", 0),
+    ],
+)
+def test_it_lists_as_many_trends_as_the_evidence_bears(home, statuses, headline, listed):
+    rewrite(store_results(home, trends=13), patents.TRENDS, lambda trends: trends.assign(status=statuses))
+    text = text_of(home)
+    assert headline in text
+    assert text.count("Expected change") == listed
+
+
+def test_it_says_what_changed_and_when_the_settings_may_be_the_cause(home):
+    assert "no earlier ranking" in brief_text(store_results(home, as_of=None))
+    context = store_results(home, as_of=None)
+    assert "No trend has changed direction" in brief_text(context)
+    change = {"trend_id": "t9", "name": "curved screens", "change": "gone", "cause": "settings"}
+    rewrite(context, patents.TREND_CHANGES, lambda _: pd.DataFrame([{**change, "since_date": utc_now().date()}]))
+    rewrite(context, COMPANY_SIGNALS, lambda signals: signals.assign(selected=[True, False, True]))
+    text = brief_text(context)
+    assert "Gone: Curved screens" in text
+    assert "settings or edits have changed" in text
+    assert "Newly followed: Dunmere. No longer followed: Quillon." in text
+
+
+def test_it_records_its_making_and_credits_sources_but_gives_away_no_key(home):
+    origin = "https://me:hunter2@feeds.example/rss?key=hunter3"
+    load(home, NEWS, "rss", origin, published_at=[pd.Timestamp(AS_OF)], title="A story")
+    load(home, PRICES, "yahoo", "/private/folder/ALDR.csv", ticker="ALDR", date=[AS_OF], close=1.0)
+    home.settings_file.write_text(f'seed = 41\n[fields.cells]\nabout = "batteries"\nfeeds = ["{origin}"]')
+    page = write_brief(store_results(home)).read_text()
+    [(fingerprint,)] = Warehouse(home).frame("SELECT fingerprint FROM loads WHERE kind = 'prices'").to_numpy()
+    for recorded in ("seed = 41", "techtrend 0.", "ALDR.csv", fingerprint[:16], "Yahoo Finance", "feeds.example"):
+        assert recorded in page
+    for withheld in ("hunter2", "hunter3", "/private/folder", "The Lens"):
+        assert withheld not in page
+
+
+def test_the_command_prints_outside_text_as_text_and_keeps_the_synthetic_label(home, cli):
+    home.create()
+    home.settings_file.write_text("synthetic = true")
+    store_results(home, text=named("<b>[x](javascript:y)\n# ![i](z) | \x1b[2J"))
+    home.settings_file.unlink()
+    text = cli("report", "--format", "md").stdout
+    assert text.startswith("# Technology brief, 8 March 2024 (synthetic data)")
+    assert r"&lt;b&gt;\[x\](javascript:y) # !\[i\](z) \| \[2J" in text
+    assert not any(raw in text for raw in ("<b>", "[x](", "\x1b", "\n# !"))
+    assert cli("report").stdout.strip() == str(home.reports / "brief-2024-03-08-run1.html")
