@@ -1,7 +1,28 @@
 """The [news] section."""
 
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
 from techtrend.core.settings.section import Section
 
 
 class NewsSettings(Section):
-    """News settings."""
+    """How bursts are found in the headlines, and how many bursting companies are followed."""
+
+    method: Literal["kleinberg", "macd"] = "kleinberg"
+    """The burst detector: kleinberg or macd."""
+    companies: int = Field(15, ge=0)
+    """How many of the most bursting companies are selected, besides the watchlist."""
+    half_life_days: float = Field(120, ge=1)
+    """In the ranking, a story this old counts half. With --since, the whole span counts alike."""
+    period_days: int | None = Field(None, ge=1, le=366)
+    """The length of a period. By default a day, a week or four weeks, as the number of stories allows."""
+    ratios: tuple[Annotated[float, Field(gt=1, le=1000)], ...] = Field((2, 6, 24), min_length=1)
+    """Kleinberg's s: how many times its usual share a bursting term takes. Each is tried."""
+    gamma: float = Field(1, ge=0, le=100)
+    """Kleinberg's gamma: the higher, the more it takes to start a burst."""
+    least_evidence: float = Field(11, ge=0)
+    """The log-likelihood ratio that a burst needs. Lower finds more, sooner, and more of them by chance."""
+
+    PAPER: ClassVar[dict[str, Any]] = {"ratios": (2,), "period_days": 7, "least_evidence": 0}

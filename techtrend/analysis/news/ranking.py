@@ -1,0 +1,145 @@
+"""Companies ranked by their bursts, with who is selected and why."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from techtrend.analysis.news.bursts import Bursts
+from techtrend.analysis.news.corpus import Corpus, day_numbers, to_dates
+from techtrend.analysis.news.terms import Occurrences
+from techtrend.analysis.news.timeline import Timeline
+from techtrend.analysis.news.tokens import Ints, Mask
+from techtrend.core.companies import Company
+from techtrend.core.settings.news import NewsSettings
+
+_LEAST_INTEREST = 1 / 16
+"""Four half-lives: an older burst is history, and selects nobody."""
+_PRIOR_STORIES = 10
+_CHARTED_COMPANIES, _CHARTED_WEEKS = 30, 156
+
+
+def rank_companies(
+    corpus: Corpus,
+    bursts: Bursts,
+    mentions: Occurrences,
+    companies: Sequence[Company],
+    since: date | None,
+    settings: NewsSettings,
+) -> pd.DataFrame:
+    """The companies that burst, the heaviest first, with `selected` and `reason` as the news alone has them."""
+    own = bursts.table.dropna(subset="company").reset_index()
+    own["score"] = own.burst_id.map(_surprise(corpus, mentions, bursts)) * own.interest
+    main = own.sort_values("score", ascending=False, kind="stable").drop_duplicates("company").set_index("company")
+    first_story = bursts.evidence.drop_duplicates("burst_id").set_index("burst_id").story
+    recent = own[(own.interest >= _LEAST_INTEREST) | (since is not None)]
+    ranked = main[["burst_id"]].assign(
+        burst_weight=own.groupby("company").score.sum(),
+        state=own.sort_values("end_date").groupby("company").state.last(),
+        stories=recent.groupby("company").stories.sum().reindex(main.index, fill_value=0),
+        headline=corpus.stories.title.iloc[first_story[main.burst_id]].to_numpy(),
+    )
+    ranked = ranked.sort_values("burst_weight", ascending=False, kind="stable")
+    ranked["selected"] = (ranked.stories > 0) & ((ranked.stories > 0).cumsum() <= settings.companies)
+
+    def reason(company: str, selected: bool, stories: int) -> str:
+        burst = main.loc[company]
+        rows = slice(burst.first_row, burst.stop_row)
+        spelled = corpus.tokens.text(mentions.position[rows], 1)
+        alias = "" if spelled.casefold() in company.casefold() else _alias(spelled, companies[burst.term_id])
+        facts = (
+            f"{burst.stories} stories{alias} from {burst.start_date:%Y-%m-%d} to {burst.end_date:%Y-%m-%d}, "
+            f"{burst.stories / burst.expected_stories:.1f} times its usual share"
+        )
+        if selected:
+            return f"Burst in the news: {facts}."
+        if not stories:
+            return f"Its burst is too long ago: {facts}."
+        return f"Outside the {settings.companies} most bursting (news.companies): {facts}."
+
+    ranked["reason"] = list(map(reason, ranked.index, ranked.selected, ranked.stories))
+    return ranked.reset_index()
+
+
+def _alias(first_word: str, company: Company) -> str:
+    aliases = [alias for alias in company.aliases if alias.casefold().startswith(first_word.casefold())]
+    return f' (most often as "{min(aliases, key=len)}")' if aliases else ""
+
+
+def _surprise(corpus: Corpus, mentions: Occurrences, bursts: Bursts) -> pd.Series:
+    """Per company burst: how unlikely its stories are, going by that company's quiet weeks.
+
+    The detector's baseline includes the burst itself, which understates a long rise; the quiet weeks do not. And a
+    company that is always in the news swings more than chance allows even in those, so the log-likelihood ratio is
+    divided by that excess variance, as in a quasi-likelihood.
+    """
+    surprise = {}
+    weeks, counts, bursting = _weekly(corpus, mentions, bursts)
+    totals = weeks.by_feed.sum(axis=0)
+    for company, own in bursts.table.dropna(subset="company").groupby("term_id"):
+        quiet, sizes = counts[company, ~bursting[company]], totals[~bursting[company]]
+        residuals = quiet - sizes * quiet.sum() / max(sizes.sum(), 1)
+        # Differences between neighbouring weeks, so that a slow drift is not taken for noise.
+        variance = max(1, (np.diff(residuals) ** 2).sum() / 2 / max(quiet.sum(), _PRIOR_STORIES))
+        stories = counts[company].sum()
+        lull = (stories - own.stories.sum() + _PRIOR_STORIES) / (stories - own.expected_stories.sum() + _PRIOR_STORIES)
+        expected = own.expected_stories * lull
+        surprise |= ((own.stories * np.log(own.stories / expected) - own.stories + expected) / variance).to_dict()
+    return pd.Series(surprise, dtype=float)
+
+
+def _weekly(corpus: Corpus, mentions: Occurrences, bursts: Bursts) -> tuple[Timeline, Ints, Mask]:
+    """The weeks, and by company and week the stories and whether it bursts."""
+    weeks = Timeline.of(corpus.day, corpus.timeline.feed, corpus.terms.counted, 7)
+    counts = np.zeros((mentions.term.max(initial=0) + 1, len(weeks.first_day)), dtype=np.int64)
+    np.add.at(counts, (mentions.term, weeks.period[mentions.story]), 1)
+    bursting = np.zeros(counts.shape, dtype=bool)
+    for burst in bursts.table.dropna(subset="company").itertuples():
+        first, last = weeks.period[mentions.story[[burst.first_row, burst.stop_row - 1]]]
+        bursting[burst.term_id, first : last + 1] = True
+    return weeks, counts, bursting
+
+
+def add_followed(ranked: pd.DataFrame, companies: Sequence[Company], followed: Mapping[str, str]) -> pd.DataFrame:
+    """`followed` companies are selected whatever the news says, for the reason given."""
+    names = [*ranked.company, *(name for name in followed if name not in set(ranked.company))]
+    signals = ranked.set_index("company").reindex(pd.Index(names, name="company", dtype="str"))
+    on_merit = signals.selected.eq(True)
+    signals["reason"] = [
+        reason if name not in followed else f"{followed[name]} {reason}" if merited else followed[name]
+        for name, reason, merited in zip(names, signals.reason, on_merit, strict=True)
+    ]
+    tickers = {company.name: company.ticker for company in companies}
+    return (
+        signals.assign(
+            ticker=pd.array([tickers.get(name) for name in names], dtype="str"),
+            rank=np.arange(1, len(names) + 1),
+            burst_weight=signals.burst_weight.astype(float).fillna(0),
+            selected=on_merit | signals.index.isin(list(followed)),
+        )
+        .astype({"burst_id": "Int64", "stories": "Int64"})
+        .reset_index()
+    )
+
+
+def weekly_attention(
+    corpus: Corpus, bursts: Bursts, mentions: Occurrences, names: list[str], signals: pd.DataFrame, since: date | None
+) -> pd.DataFrame:
+    """For the selected and the leading companies, over the span asked for or else the last three years."""
+    weeks, counts, bursting = _weekly(corpus, mentions, bursts)
+    first_day = day_numbers(pd.Series([since]))[0] - 6 if since else corpus.day[-1] - 7 * _CHARTED_WEEKS
+    mentioned = {names[number]: number for number in np.unique(mentions.term)}
+    charted = signals.company[(signals.selected | (signals["rank"] <= _CHARTED_COMPANIES))]
+    charted = charted[charted.isin(mentioned)]
+    shown = np.flatnonzero(weeks.first_day >= first_day)
+    cells = np.ix_([mentioned[name] for name in charted], shown)
+    return pd.DataFrame(
+        {
+            "company": charted.repeat(len(shown)).array,
+            "week_date": np.tile(to_dates(weeks.first_day[shown]), len(charted)),
+            "stories": counts[cells].ravel(),
+            "share": (counts / weeks.by_feed.sum(axis=0))[cells].ravel(),
+            "bursting": bursting[cells].ravel(),
+        }
+    )

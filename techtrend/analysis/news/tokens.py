@@ -1,0 +1,109 @@
+"""Headlines as arrays of numbers, so that everything after this works on all of them at once."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer]
+Floats = NDArray[np.floating]
+Mask = NDArray[np.bool_]
+
+END = "\x03"
+"""The last token of every headline: no phrase runs on into the next one, and every word has two neighbours."""
+
+# Combining accents and Indic vowel signs belong to their word, though `\w` leaves them out.
+_LETTERS = r"[\w\u0300-\u036f\u0900-\u0dff]+"
+# "U.S", "AT&T", "C++" and "don't" are one token. "GPT-4" is "GPT-" and "4", so that it equals "GPT 4".
+_TOKEN = re.compile(rf"(?<=\w)'[sS]\b|{_LETTERS}(?:(?:[.&]|'(?![sS]\b)){_LETTERS})*(?:\+\+|#|-(?=\w))?|-+|\S")
+
+
+def split(text: str) -> list[str]:
+    return _TOKEN.findall(text.replace("’", "'").replace("\u2011", "-"))
+
+
+def word_of(spelling: str) -> str:
+    return spelling.lower().rstrip("-") or "-"
+
+
+def words_of(text: str) -> list[str]:
+    return [word_of(token) for token in split(text)]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """All headlines end to end. A position is an index into `spelling`, `word` and `story`."""
+
+    spellings: pd.Index
+    """The distinct tokens as they are written."""
+    words: pd.Index
+    """The distinct tokens in lower case."""
+    spelling: Ints
+    word: Ints
+    starts: Ints
+    """Each story's first position, then the number of positions."""
+
+    @cached_property
+    def story(self) -> Ints:
+        return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
+
+    def among(self, words: Collection[str]) -> Mask:
+        """Per distinct word."""
+        return pc.is_in(pa.array(self.words), pa.array(words, pa.large_string())).to_numpy(zero_copy_only=False)
+
+    def any_in_story(self, flags: Mask) -> Mask:
+        return np.logical_or.reduceat(flags, self.starts[:-1])
+
+    def text(self, positions: Ints, length: int) -> str:
+        """The commonest way in which the phrase at these positions is written."""
+        ways, counts = np.unique(self.spelling[positions[:, None] + np.arange(length)], axis=0, return_counts=True)
+        parts = (self.spellings[spelling] for spelling in ways[counts.argmax()])
+        return "".join(part if part.endswith("-") else f"{part} " for part in parts).rstrip(" -")
+
+
+def tokenize(titles: Sequence[str] | pd.Series) -> Tokens:
+    """Splits at spaces in Arrow. Only the distinct chunks that hold punctuation then go through Python."""
+    text = pa.large_string()
+    joined = pc.binary_join_element_wise(pa.array(titles, text), pa.scalar(END, text), pa.scalar(" ", text))
+    chunks = pc.utf8_split_whitespace(pa.chunked_array(joined).combine_chunks())
+    distinct = chunks.flatten().dictionary_encode()
+
+    plain = pc.utf8_is_alnum(distinct.dictionary).to_numpy(zero_copy_only=False)
+    pieces = pa.array(map(split, distinct.dictionary.filter(~plain).to_pylist()), pa.large_list(text))
+    whole = pa.LargeListArray.from_arrays(np.arange(plain.sum() + 1), distinct.dictionary.filter(plain))
+    place = np.where(plain, np.cumsum(plain), plain.sum() + np.cumsum(~plain)) - 1
+    pieces = pa.concat_arrays([whole, pieces]).take(place)
+
+    spellings = pieces.flatten().dictionary_encode()
+    by_chunk = pa.LargeListArray.from_arrays(pieces.offsets, spellings.indices).take(distinct.indices)
+    spelling = by_chunk.flatten().to_numpy()
+    trimmed = pc.utf8_rtrim(pc.utf8_lower(spellings.dictionary), "-")
+    words = pc.if_else(pc.equal(trimmed, ""), "-", trimmed).dictionary_encode()
+    return Tokens(
+        spellings=pd.Index(spellings.dictionary.to_pandas()),
+        words=pd.Index(words.dictionary.to_pandas()),
+        spelling=spelling,
+        word=words.indices.to_numpy()[spelling],
+        starts=by_chunk.offsets.to_numpy()[chunks.offsets.to_numpy()],
+    )
+
+
+def ranges(starts: Ints, stops: Ints) -> Ints:
+    """`arange(start, stop)` for each pair, end to end."""
+    lengths = stops - starts
+    return np.arange(lengths.sum()) + np.repeat(stops - np.cumsum(lengths), lengths)
+
+
+def run_starts(*columns: Ints) -> Ints:
+    """Where each run of equal rows begins."""
+    new = np.zeros(len(columns[0]), dtype=bool)
+    new[:1] = True
+    for column in columns:
+        new[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(new)
