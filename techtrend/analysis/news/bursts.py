@@ -17,6 +17,7 @@ from techtrend.core.settings.news import NewsSettings
 
 STATES = ("under way", "fading", "over")
 _FRAGMENT_SHARE = 0.6
+_COMPANY_EVIDENCE = 0.75
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ def story_interest(corpus: Corpus, since: date | None, settings: NewsSettings) -
 def collect_bursts(
     corpus: Corpus, mentions: Occurrences, companies: Sequence[Company], since: date | None, settings: NewsSettings
 ) -> Bursts:
-    of_companies, company_stories = _described(corpus, mentions, settings)
+    # There are far fewer companies than terms to burst by chance, so less evidence is as safe.
+    lenient = settings.model_copy(update={"least_evidence": settings.least_evidence * _COMPANY_EVIDENCE})
+    of_companies, company_stories = _described(corpus, mentions, lenient)
     of_companies["company"] = of_companies["term"] = [companies[number].name for number in of_companies.term_id]
     occurrences = corpus.terms.occurrences
     of_terms, term_stories = _described(corpus, occurrences, settings)

@@ -16,7 +16,8 @@ from techtrend.core.settings.news import NewsSettings
 
 _LEAST_INTEREST = 1 / 16
 """Four half-lives: an older burst is history, and selects nobody."""
-_PRIOR_STORIES = 10
+_PRIOR_STORIES = 50
+_WEEKLY_SWING = 1 / 3
 _CHARTED_COMPANIES, _CHARTED_WEEKS = 30, 156
 
 
@@ -30,7 +31,7 @@ def rank_companies(
 ) -> pd.DataFrame:
     """The companies that burst, the heaviest first, with `selected` and `reason` as the news alone has them."""
     own = bursts.table.dropna(subset="company").reset_index()
-    own["score"] = own.burst_id.map(_surprise(corpus, mentions, bursts)) * own.interest
+    own["score"] = _surprise(mentions, own) * own.interest
     main = own.sort_values("score", ascending=False, kind="stable").drop_duplicates("company").set_index("company")
     first_story = bursts.evidence.drop_duplicates("burst_id").set_index("burst_id").story
     recent = own[(own.interest >= _LEAST_INTEREST) | (since is not None)]
@@ -67,26 +68,19 @@ def _alias(first_word: str, company: Company) -> str:
     return f' (most often as "{min(aliases, key=len)}")' if aliases else ""
 
 
-def _surprise(corpus: Corpus, mentions: Occurrences, bursts: Bursts) -> pd.Series:
-    """Per company burst: how unlikely its stories are, going by that company's quiet weeks.
+def _surprise(mentions: Occurrences, own: pd.DataFrame) -> pd.Series:
+    """Per company burst: the log-likelihood ratio of its stories against that company's share in quiet times.
 
-    The detector's baseline includes the burst itself, which understates a long rise; the quiet weeks do not. And a
-    company that is always in the news swings more than chance allows even in those, so the log-likelihood ratio is
-    divided by that excess variance, as in a quasi-likelihood.
+    The detector's baseline includes the burst itself, which understates a long rise. And attention swings by a fraction
+    even in quiet weeks, which for a company that is always in the news is far more than chance alone allows. So the
+    ratio is divided by a negative binomial's excess variance, and size alone does not win.
     """
-    surprise = {}
-    weeks, counts, bursting = _weekly(corpus, mentions, bursts)
-    totals = weeks.by_feed.sum(axis=0)
-    for company, own in bursts.table.dropna(subset="company").groupby("term_id"):
-        quiet, sizes = counts[company, ~bursting[company]], totals[~bursting[company]]
-        residuals = quiet - sizes * quiet.sum() / max(sizes.sum(), 1)
-        # Differences between neighbouring weeks, so that a slow drift is not taken for noise.
-        variance = max(1, (np.diff(residuals) ** 2).sum() / 2 / max(quiet.sum(), _PRIOR_STORIES))
-        stories = counts[company].sum()
-        lull = (stories - own.stories.sum() + _PRIOR_STORIES) / (stories - own.expected_stories.sum() + _PRIOR_STORIES)
-        expected = own.expected_stories * lull
-        surprise |= ((own.stories * np.log(own.stories / expected) - own.stories + expected) / variance).to_dict()
-    return pd.Series(surprise, dtype=float)
+    stories = np.bincount(mentions.term)[own.term_id] + _PRIOR_STORIES
+    in_bursts = own.groupby("term_id")[["stories", "expected_stories"]].transform("sum")
+    expected = own.expected_stories * (stories - in_bursts.stories) / (stories - in_bursts.expected_stories)
+    weeks = ((own.end_date - own.start_date).dt.days + 1) / 7
+    variance = 1 + expected / weeks * _WEEKLY_SWING**2
+    return (own.stories * np.log(own.stories / expected) - own.stories + expected) / variance
 
 
 def _weekly(corpus: Corpus, mentions: Occurrences, bursts: Bursts) -> tuple[Timeline, Ints, Mask]:
