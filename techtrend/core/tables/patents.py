@@ -20,7 +20,7 @@ TRENDS = Table(
         Column("growth_high", "DOUBLE", "upper end of that interval"),
         Column("status", "VARCHAR", "rising, fading, steady, unclear, too little evidence, or muted", required=True),
         Column("recent_families", "INTEGER", "its families published in the recent window"),
-        Column("past_growth", "DOUBLE", "measured: its share in the last year over the years before, less 1"),
+        Column("past_growth", "DOUBLE", "measured: its share in the last year over the two before, less 1"),
         Column("seed_agreement", "DOUBLE", "the fraction of other seeds' clusterings in which it moves the same way"),
         Column("evidence", "VARCHAR", "strong, moderate or weak"),
         Column("caveat", "VARCHAR", "plain sentences on what limits the evidence, such as resting on one load"),
@@ -47,6 +47,8 @@ TREND_WINDOWS = Table(
         Column("families", "INTEGER", "families in trends"),
         Column("recent_families", "INTEGER", "those published in the recent window"),
         Column("grants_only", "BOOLEAN", "true if no application is loaded, so that filings show years late"),
+        Column("method", "VARCHAR", "a hash of the settings that shape the clusters"),
+        Column("choices", "VARCHAR", "a hash of the other settings that bear on trends, and of the edits"),
     ),
 )
 
@@ -62,8 +64,24 @@ TREND_PATENTS = Table(
         Column("title", "VARCHAR", "as it stood on the as-of date"),
         Column("publication_date", "DATE", "the family's first publication"),
         Column("url", "VARCHAR", "its page at the source"),
+        Column("patent_id", "VARCHAR", "the member whose text was read"),
+        Column("cpc", "VARCHAR[]", "its CPC symbols"),
+        Column("companies", "VARCHAR[]", "every co-applicant, rolled up"),
+        Column("cluster_id", "VARCHAR", "its row of `trend_clusters`"),
     ),
     key=("family_id",),
+)
+
+TREND_CLUSTERS = Table(
+    "trend_clusters",
+    "computed",
+    "one cluster as it was found, before edits.toml merged or renamed it",
+    (
+        Column("cluster_id", "VARCHAR", "the same as its trend's id unless it was merged", required=True),
+        _TREND_ID,
+        Column("name", "VARCHAR", "from its phrases", required=True),
+    ),
+    key=("cluster_id",),
 )
 
 PATENT_PHRASES = Table(
@@ -72,7 +90,7 @@ PATENT_PHRASES = Table(
     "one key phrase of one family",
     (
         _FAMILY_ID,
-        Column("phrase", "VARCHAR", "lower case and singular, with acronyms spelled out", required=True),
+        Column("phrase", "VARCHAR", "singular, with the acronyms that the patents define spelled out", required=True),
         Column("rank", "INTEGER", "1 is the best", required=True),
     ),
     key=("family_id", "rank"),
@@ -81,7 +99,7 @@ PATENT_PHRASES = Table(
 TREND_SERIES = Table(
     "trend_series",
     "computed",
-    "one trend in one year, counted back from the end of the data",
+    "one trend in one calendar year",
     (
         _TREND_ID,
         Column("period_start", "DATE", "the first day", required=True),
@@ -208,7 +226,7 @@ NEWS_ONLY_THEMES = Table(
     "one technology that is bursting in the news and has almost no patents in scope",
     (
         Column("rank", "INTEGER", "1 is the heaviest burst", required=True),
-        Column("theme_id", "VARCHAR", "as in `bursts`"),
+        Column("theme_id", "INTEGER", "as in `themes`"),
         Column("name", "VARCHAR", "its leading term", required=True),
         Column("terms", "VARCHAR[]", "the terms that were looked for"),
         Column("weight", "DOUBLE", "the burst's weight"),
@@ -250,3 +268,10 @@ TREND_CALLS = Table(
     ),
     newest_by=("origin",),
 )
+
+TREND_TABLES = (
+    *(TRENDS, TREND_WINDOWS, TREND_PATENTS, TREND_CLUSTERS, PATENT_PHRASES, TREND_SERIES, TREND_NEWS, TREND_HEADLINES),
+    *(COMPANY_TRENDS, COMPANY_PATENTS, TREND_CHANGES, PHRASE_MAP, CLUSTER_SWEEP, TOP_CPC, NEWS_ONLY_THEMES),
+    FAMILY_ACCOUNTING,
+)
+"""What the trends step writes, even where it has no rows, so that no older result shows through."""

@@ -1,0 +1,158 @@
+"""From a corpus of families to the tables of ranked trends."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from techtrend.analysis.patents import evidence
+from techtrend.analysis.patents.clusters import Clustering, choose_landmarks, cluster_families
+from techtrend.analysis.patents.corpus import Corpus
+from techtrend.analysis.patents.coverage import like_coverage
+from techtrend.analysis.patents.editing import apply_edits
+from techtrend.analysis.patents.lineage import lasting_ids
+from techtrend.analysis.patents.naming import distinct_names, key_phrases
+from techtrend.analysis.patents.published import cluster_phrases
+from techtrend.analysis.patents.ranking import data_end, measure_trends, rank, window_start
+from techtrend.analysis.patents.space import Labels, centres
+from techtrend.core.edits import Edits
+from techtrend.core.interfaces import Encoder
+from techtrend.core.notice import Notice
+from techtrend.core.settings.patents import PatentSettings
+from techtrend.core.tables import Table
+from techtrend.core.tables import patents as tables
+
+FEWEST_FAMILIES = 20
+
+
+@dataclass(frozen=True)
+class Parent:
+    """What a live run inherits from the one before."""
+
+    members: pd.DataFrame
+    """Its rows of `trend_patents`."""
+    clusters: pd.DataFrame
+    """Its rows of `trend_clusters`."""
+    same_method: bool
+    """If not, the families are clustered afresh, and only ids and names carry over."""
+
+
+@dataclass(frozen=True)
+class Digest:
+    frames: dict[Table, pd.DataFrame]
+    notices: list[Notice]
+
+
+def digest_patents(
+    corpus: Corpus,
+    coverage: pd.DataFrame,
+    settings: PatentSettings,
+    seed: int,
+    encoder: Encoder,
+    edits: Edits,
+    parent: Parent | None = None,
+) -> Digest:
+    """Needs at least FEWEST_FAMILIES. `coverage` is the view of that name."""
+    families, landmarks = corpus.families, choose_landmarks(corpus.families)
+    earlier_ids = pd.Series(None, families.index, dtype=object)
+    if parent:
+        earlier_ids = families["family_id"].map(parent.members.set_index("family_id")["cluster_id"])
+
+    sweep = pd.DataFrame()
+    if settings.clustering == "phrases":
+        spoken = [own or [title.lower()] for own, title in zip(corpus.phrases, families["title"], strict=True)]
+        clustering, sweep = cluster_phrases(spoken, encoder, seed)
+    else:
+        inherited = pd.factorize(earlier_ids, sort=True)[0] if parent and parent.same_method else None
+        clustering = cluster_families(corpus.vectors, landmarks, settings.most_trends, seed, inherited)
+
+    def phrases_of(labels: Labels) -> list[list[str]]:
+        # A small inherited trend may have no landmark, so each trend's newest family speaks too.
+        rows = np.union1d(landmarks, len(labels) - 1 - np.unique(labels[::-1], return_index=True)[1])
+        return key_phrases([corpus.phrases[row] for row in rows], corpus.vectors[rows], labels[rows], encoder)
+
+    phrases = phrases_of(clustering.labels)
+    clusters, notices = apply_edits(_identify(corpus, clustering, phrases, earlier_ids, parent), edits)
+    own = clusters[clusters["cluster_id"] == clusters["trend_id"]].reset_index(drop=True)
+    labels = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[clustering.labels]
+
+    end = data_end(families["publication_date"])
+    loads = coverage.set_index("load_id")
+    strata = like_coverage(families, clustering.labels, loads["query"].dropna().to_dict())
+    members = families.assign(
+        label=labels,
+        cluster_id=clusters["cluster_id"].to_numpy()[clustering.labels],
+        stratum=strata,
+        closeness=_closeness(corpus, labels),
+        recent=families["publication_date"] >= window_start(end),
+    )
+    trends = measure_trends(families["publication_date"], labels, clustering.other_seeds, strata)
+    files = loads["origin"].str.replace(r"^/.*/", "", regex=True).to_dict()
+    trends = trends.join([evidence.describe_trends(members), evidence.weigh_evidence(trends, members, files)]).assign(
+        trend_id=own["trend_id"],
+        name=own["trend_name"],
+        key_phrases=phrases if len(own) == len(clusters) else phrases_of(labels),
+        rank=rank(trends[~own["muted"]], settings.rank_by),
+        status=trends["status"].mask(own["muted"], "muted"),
+    )
+
+    def by_id(rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.drop(columns="label").assign(trend_id=own["trend_id"].to_numpy()[rows["label"].to_numpy(int)])
+
+    frames = {
+        tables.TRENDS: trends.sort_values("rank", ignore_index=True),
+        tables.TREND_CLUSTERS: clusters[tables.TREND_CLUSTERS.column_names],
+        tables.TREND_PATENTS: by_id(members)[tables.TREND_PATENTS.column_names],
+        tables.TREND_SERIES: by_id(evidence.share_series(members, end)),
+        tables.COMPANY_TRENDS: by_id(evidence.company_trends(members, end)),
+        tables.PHRASE_MAP: by_id(evidence.phrase_map(corpus.phrases, labels.tolist(), encoder)),
+        tables.PATENT_PHRASES: _phrase_rows(corpus),
+        tables.TOP_CPC: evidence.top_cpc(families),
+        tables.CLUSTER_SWEEP: sweep,
+        tables.TREND_WINDOWS: _windows(members, end),
+    }
+    if (sources := members["stratum"][members["recent"]].nunique()) > 1:
+        message = (
+            f"The patents come from {sources} unlike sources, which `techtrend sql 'FROM coverage'` lists. Growth is"
+            " measured within each, so that no source's start, end or size makes a trend rise."
+        )
+        notices.append(Notice("info", "patents", message))
+    return Digest(frames, notices)
+
+
+def _identify(
+    corpus: Corpus, clustering: Clustering, phrases: list[list[str]], earlier_ids: pd.Series, parent: Parent | None
+) -> pd.DataFrame:
+    labels = clustering.labels
+    earlier_names = parent.clusters.set_index("cluster_id")["name"].to_dict() if parent else {}
+    typical = pd.Series(_closeness(corpus, labels)).groupby(labels).idxmax()
+    ids = lasting_ids(labels, earlier_ids, corpus.families["family_id"][typical].tolist(), set(earlier_names))
+    names = distinct_names(phrases, [earlier_names.get(cluster) for cluster in ids], np.bincount(labels).tolist())
+    return pd.DataFrame({"cluster_id": ids, "name": names})
+
+
+def _closeness(corpus: Corpus, labels: Labels) -> np.ndarray:
+    return np.einsum("ij,ij->i", corpus.vectors, centres(corpus.vectors, labels)[labels]).astype(float).round(4)
+
+
+def _phrase_rows(corpus: Corpus) -> pd.DataFrame:
+    counts = [len(own) for own in corpus.phrases]
+    return pd.DataFrame(
+        {
+            "family_id": corpus.families["family_id"].repeat(counts),
+            "phrase": [phrase for own in corpus.phrases for phrase in own],
+            "rank": [place for count in counts for place in range(1, count + 1)],
+        }
+    ).reset_index(drop=True)
+
+
+def _windows(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
+    row = {
+        "first_date": members["publication_date"].min(),
+        "recent_start": window_start(end),
+        "data_end": end,
+        "families": len(members),
+        "recent_families": members["recent"].sum(),
+        "grants_only": members["granted_only"].mean() >= 0.95,
+    }
+    return pd.DataFrame([row])

@@ -1,0 +1,89 @@
+"""How fast each trend's share is growing, measured only among families of like coverage."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from techtrend.analysis.patents.space import Labels
+
+WINDOW_YEARS = 3
+_WINDOW = 4 * WINDOW_YEARS
+_QUARTERS = 2 * _WINDOW
+_QUARTER_DAYS = 365.25 / 4
+_SLOPES = np.linspace(-2, 2, 401)
+_PRIOR_SCALES = np.geomspace(0.08, 0.5, 10)
+_CHANCE_OF_ONE_RATE = 0.6
+# The next window's share is expected to gain this many years of the present rate. Rates do not last, so it is under 3.
+_CARRY_YEARS = 1.0
+
+
+def count_by_quarter(labels: Labels, strata: Labels, dates: pd.Series, end: pd.Timestamp) -> NDArray:
+    """Families by trend, stratum and quarter, the newest quarter first."""
+    quarter = (np.maximum((end - dates).dt.days.to_numpy(), 0) // _QUARTER_DAYS).astype(int)
+    counts, inside = np.zeros((labels.max() + 1, strata.max() + 1, _QUARTERS)), quarter < _QUARTERS
+    np.add.at(counts, (labels[inside], strata[inside], quarter[inside]), 1)
+    return counts
+
+
+def expected_growth(counts: NDArray) -> pd.DataFrame:
+    """Each trend's growth, growth_low and growth_high, from `count_by_quarter`.
+
+    A trend's share is taken to change exponentially over a window, at one rate in every stratum but from a level of
+    its own in each. So only *when* a stratum's families fall on the trend counts, never how many families the stratum
+    has, or when it starts and stops. The window before adds its evidence as far as the same rate explains it too. How
+    widely rates differ is learnt from the other trends: where none stands out from chance, all shrink to nothing.
+    """
+    dispersion = _dispersion(counts)
+    recent = _log_likelihood(counts[:, :, :_WINDOW]) / dispersion
+    earlier = _log_likelihood(counts) / dispersion - recent
+    recent, earlier = (np.exp(fit - fit.max(axis=1, keepdims=True)) for fit in (recent, earlier))
+
+    # Student's t, so that one real riser is not pulled down by forty flat trends.
+    priors = (1 + (_SLOPES / _PRIOR_SCALES[:, None]) ** 2 / 3) ** -2
+    priors /= priors.sum(axis=1, keepdims=True)
+    at_any_rate = earlier @ priors.mean(axis=0)
+    likelihood = recent * (_CHANCE_OF_ONE_RATE * earlier + (1 - _CHANCE_OF_ONE_RATE) * at_any_rate[:, None])
+    evidence = np.log(likelihood @ priors.T)
+    from_others = evidence.sum(axis=0) - evidence
+    posterior = likelihood * (np.exp(from_others - from_others.max(axis=1, keepdims=True)) @ priors)
+    posterior /= posterior.sum(axis=1, keepdims=True)
+
+    low, high = (_SLOPES[(posterior.cumsum(axis=1) < level).sum(axis=1)] for level in (0.05, 0.95))
+    slopes = pd.DataFrame({"growth": posterior @ _SLOPES, "growth_low": low, "growth_high": high})
+    return np.expm1(_CARRY_YEARS * slopes.round(9))
+
+
+def _log_likelihood(counts: NDArray) -> NDArray:
+    """Of each yearly rate for each trend, given how many families it has in each stratum."""
+    years = -np.arange(counts.shape[2]) / 4
+    exposure = counts.sum(axis=0) @ np.exp(np.outer(years, _SLOPES))
+    return np.outer(counts.sum(axis=1) @ years, _SLOPES) - counts.sum(axis=2) @ np.log(np.maximum(exposure, 1e-300))
+
+
+def share_ratio(later: NDArray, earlier: NDArray) -> NDArray:
+    """Mantel and Haenszel's ratio of each trend's share in two periods, from counts by trend and stratum."""
+    later_total, earlier_total = later.sum(axis=0), earlier.sum(axis=0)
+    both = np.maximum(later_total + earlier_total, 1)
+    above, below = later @ (earlier_total / both), earlier @ (later_total / both)
+    return np.divide(above, below, out=np.full(len(later), np.nan), where=below > 0)
+
+
+def level_shares(counts: NDArray) -> NDArray:
+    """Each trend's share in each period, with the mix of strata held fixed. With one stratum it is the plain share."""
+    totals, observed, by_stratum = counts.sum(axis=0), counts.sum(axis=1), counts.sum(axis=2)
+    course = np.ones_like(observed)
+    for _ in range(20):
+        level = by_stratum / np.maximum(course @ totals.T, 1e-9)
+        course = observed / np.maximum(level @ totals, 1e-9)
+    shares = course * (level @ totals.sum(axis=1))[:, None]
+    return np.divide(shares, shares.sum(axis=0), out=np.full_like(shares, np.nan), where=observed.sum(axis=0) > 0)
+
+
+def _dispersion(counts: NDArray) -> float:
+    """Patents come in batches, so neighbouring quarters differ by more than independent counts would."""
+    first, second = counts[:, :, 0::2], counts[:, :, 1::2]
+    part = first.sum(axis=0) / np.maximum((first + second).sum(axis=0), 1)
+    variance = (first + second) * part * (1 - part)
+    surprise = (first - (first + second) * part) ** 2
+    informative = variance > 0.5
+    return max(1.0, float(np.mean(surprise[informative] / variance[informative]))) if informative.sum() >= 10 else 1.0
