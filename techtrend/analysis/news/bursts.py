@@ -10,13 +10,15 @@ from scipy import sparse
 
 from techtrend.analysis.news.corpus import Corpus, day_numbers, to_dates
 from techtrend.analysis.news.detection import detect_bursts
+from techtrend.analysis.news.phrases import fragments, name_bursts
 from techtrend.analysis.news.terms import Occurrences
-from techtrend.analysis.news.tokens import Floats, Ints, Mask, ranges, words_of
+from techtrend.analysis.news.tokens import Floats, Ints, ranges
 from techtrend.core.companies import Company
 from techtrend.core.settings.news import NewsSettings
 
 STATES = ("under way", "fading", "over")
-_FRAGMENT_SHARE = 0.6
+LEAST_INTEREST = 1 / 16
+"""Four half-lives: an older burst is history, and selects nobody."""
 _COMPANY_EVIDENCE = 0.75
 
 
@@ -44,19 +46,15 @@ def collect_bursts(
     lenient = settings.model_copy(update={"least_evidence": settings.least_evidence * _COMPANY_EVIDENCE})
     of_companies, company_stories = _described(corpus, mentions, lenient)
     of_companies["company"] = of_companies["term"] = [companies[number].name for number in of_companies.term_id]
-    occurrences = corpus.terms.occurrences
-    of_terms, term_stories = _described(corpus, occurrences, settings)
-    of_terms["term"] = [
-        corpus.tokens.text(occurrences.position[first:stop], corpus.terms.lengths[term])
-        for term, first, stop in zip(of_terms.term_id, of_terms.first_row, of_terms.stop_row, strict=True)
-    ]
+    of_terms, term_stories = _described(corpus, corpus.terms.occurrences, settings)
+    of_terms["term"] = name_bursts(corpus, of_terms)
     table = pd.concat([of_companies, of_terms], ignore_index=True).astype({"term": "str", "company": "str"})
     stories = sparse.vstack([company_stories, term_stories], format="csr")
 
     interest = story_interest(corpus, since, settings)
     table["interest"] = stories @ interest / table.stories
     table["score"] = table.weight * table.interest
-    table = table[~_fragments(table, stories) & ((table.interest > 0) | (since is None))]
+    table = table[~fragments(table, stories) & ((table.interest > 0) | (since is None))]
     table = table.sort_values(["weight", "term", "start_date"], ascending=[False, True, True])
     stories = stories[table.index.to_numpy()]
     table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="burst_id")).assign(method=settings.method)
@@ -101,21 +99,6 @@ def _states(corpus: Corpus, bursts: pd.DataFrame, burst: Ints, story: Ints, star
     recent_share = recent / (len(days) - np.searchsorted(days, np.maximum(latest, start))).clip(min=1)
     average_share = bursts.stories / (np.searchsorted(days, end, side="right") - np.searchsorted(days, start))
     return np.select([recent_share >= average_share / 2, recent > 0], STATES[:2], STATES[2])
-
-
-def _fragments(table: pd.DataFrame, stories: sparse.csr_array) -> Mask:
-    """Term bursts that another burst tells better: "Kong" beside "Hong Kong", or "Huawei" beside the company's own."""
-    shared = (stories @ stories.T).tocoo()
-    sizes, weights = table.stories.to_numpy(), table.weight.to_numpy()
-    is_company = table.company.notna().to_numpy()
-    close = (shared.row != shared.col) & ~is_company[shared.row] & (shared.data >= sizes[shared.row] / 4)
-    phrases = [f" {' '.join(word.removesuffix('s') for word in words_of(term))} " for term in table.term]
-    fragment = np.zeros(len(table), dtype=bool)
-    for part, whole, both in zip(shared.row[close], shared.col[close], shared.data[close], strict=True):
-        if phrases[part] in phrases[whole]:
-            explained = both >= _FRAGMENT_SHARE * sizes[part] or weights[whole] >= weights[part]
-            fragment[part] |= explained or phrases[part] == phrases[whole]
-    return fragment
 
 
 def _typicality(corpus: Corpus, burst: Ints, story: Ints) -> Floats:

@@ -24,7 +24,7 @@ def signatures(tokens: Tokens) -> Mask:
     possible = (marks > first + 1) & (marks + 1 < end) & (end - marks <= _LONGEST_SIGNATURE)
     marks, first, end = marks[possible], first[possible], end[possible]
     ending, _ = pd.factorize(_sums(scramble(tokens.word[ranges(marks + 1, end)]), end - marks - 1))
-    named = tokens.spellings[tokens.spelling[marks + 1]].str.contains(r"^\p{Lu}") & (end - marks <= 4)
+    named = tokens.capitalised[tokens.spelling[marks + 1]] & (end - marks <= 4)
     signed = (np.bincount(ending)[ending] >= _FEWEST_REPEATS) | (named & (marks - first >= 6))
     return _mask(tokens, marks[signed], end[signed])
 

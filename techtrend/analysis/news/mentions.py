@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from techtrend.analysis.news import wordlists
 from techtrend.analysis.news.cleaning import signatures
 from techtrend.analysis.news.terms import Occurrences
-from techtrend.analysis.news.tokens import END, Ints, Mask, Tokens, split, tokenize, words_of
+from techtrend.analysis.news.tokens import END, Ints, Mask, Tokens, split, tokenize, word_of, words_of
 from techtrend.core.companies import Company
 
 # Chinese and Japanese have no spaces, and Korean joins particles to a name.
@@ -27,7 +27,7 @@ def company_mentions(titles: Sequence[str] | pd.Series, companies: Sequence[Comp
 
 def find_mentions(tokens: Tokens, readable: Mask, companies: Sequence[Company]) -> Occurrences:
     """A term is an index into `companies`. Where names overlap the longest wins: "LG Display" is not LG Electronics."""
-    reader = Reader(tokens, readable, (text for c in companies for text in (c.name, *c.aliases, *c.unless)))
+    reader = Reader(tokens, readable, companies)
     matches = []
     for number, company in enumerate(companies):
         excluded = [reader.places(phrase) + step for phrase in company.unless for step in range(len(split(phrase)))]
@@ -43,9 +43,9 @@ def find_mentions(tokens: Tokens, readable: Mask, companies: Sequence[Company]) 
 class Reader:
     """Finds phrases in the headlines, and judges from capitals and neighbours whether they are names."""
 
-    def __init__(self, tokens: Tokens, readable: Mask, phrases: Iterable[str]) -> None:
+    def __init__(self, tokens: Tokens, readable: Mask, companies: Sequence[Company]) -> None:
         self.tokens = tokens
-        phrases = list(phrases)
+        phrases = [text for company in companies for text in (company.name, *company.aliases, *company.unless)]
         wanted = tokens.among({word for phrase in phrases for word in words_of(phrase)})
         self.ids = dict(zip(tokens.words[wanted], np.flatnonzero(wanted), strict=True))
         first_words = tokens.among([word for phrase in phrases for word in words_of(phrase)[:1]])
@@ -54,16 +54,22 @@ class Reader:
         self.first = defaultdict(lambda: positions[:0], {word: positions[rows] for word, rows in groups.items()})
 
         spellings = tokens.spellings.str
-        self.capital = spellings.contains(r"\p{Lu}")
         self.hyphenated = spellings.endswith("-")
         self.unspaced = np.flatnonzero(spellings.contains(_UNSPACED.pattern))
         self.unspaced_positions = np.flatnonzero(np.isin(tokens.spelling, self.unspaced) & readable)
-        self.has_capitals = tokens.any_in_story(self.capital[tokens.spelling])
         small = spellings.fullmatch(r"\p{Ll}{4,}") & ~tokens.spellings.isin(wordlists.FUNCTION_WORDS)
-        self.sentence_case = tokens.any_in_story(small[tokens.spelling]) & self.has_capitals
+        small_words, capitals = (
+            np.add.reduceat(kind[tokens.spelling], tokens.starts[:-1], dtype=np.int32)
+            for kind in (small, tokens.capitalised)
+        )
+        self.has_capitals = capitals > 0
+        self.sentence_case = self.has_capitals & (2 * small_words >= capitals)
         self.opens_sentence = tokens.among([END, *".:?!-–—|\"“‘'("])
         self.cue_after = tokens.among(wordlists.WORDS_AFTER_A_COMPANY)
         self.cue_before = tokens.among(wordlists.WORDS_BEFORE_A_COMPANY)
+        self.to = tokens.among(["to"])
+        self.links = tokens.among(["and", "or", "vs", "&", ",", "/"])
+        self.plain_name = tokens.among([word_of(c.name) for c in companies if c.name not in c.ambiguous])
         self.article = tokens.among(["a", "an", "the", "my", "your", "this"])
 
     def places(self, phrase: str) -> Ints:
@@ -88,7 +94,7 @@ class Reader:
             if part.isupper() and len(name) <= 3:
                 written &= tokens.spellings[spelling].str.isupper()
             elif part != part.lower():
-                written &= self.capital[spelling]
+                written &= tokens.capitalised[spelling]
         # A name of the user's may be an everyday word too, which the headlines themselves give away.
         everyday = length == 1 and (~written & cased).sum() > max(2, written.sum())
         places = places[written | ~cased]
@@ -98,10 +104,13 @@ class Reader:
         tokens, before, after = self.tokens, places - 1, places + length
         sentence_case = self.sentence_case[tokens.story[places]]
         opens = self.opens_sentence[tokens.word[before]]
-        follows_a_name = sentence_case & self.capital[tokens.spelling[before]] & ~opens
+        follows_a_name = sentence_case & tokens.capitalised[tokens.spelling[before]] & ~opens
         cued = self.cue_after[tokens.word[after]] | self.cue_before[tokens.word[before]]
+        cued |= opens & self.to[tokens.word[after]]
+        for link, other in ((before, before - 1), (after, (after + 1) % len(tokens.word))):
+            cued |= self.links[tokens.word[link]] & self.plain_name[tokens.word[other]]
         # In the middle of a sentence, a lone capitalised word is a name.
-        stands_out = sentence_case & ~opens & ~self.capital[tokens.spelling[after]]
+        stands_out = sentence_case & ~opens & ~tokens.capitalised[tokens.spelling[after]]
         stands_out &= ~self.hyphenated[tokens.spelling[after - 1]] & ~follows_a_name
         stands_out &= name.isupper() | ~tokens.spellings[tokens.spelling[places]].str.isupper()
         return (cued | stands_out) & ~self.article[tokens.word[before]]

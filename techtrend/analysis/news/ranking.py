@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from techtrend.analysis.news.bursts import Bursts
+from techtrend.analysis.news.bursts import LEAST_INTEREST, Bursts
 from techtrend.analysis.news.corpus import Corpus, day_numbers, to_dates
 from techtrend.analysis.news.terms import Occurrences
 from techtrend.analysis.news.timeline import Timeline
@@ -14,8 +14,6 @@ from techtrend.analysis.news.tokens import Ints, Mask
 from techtrend.core.companies import Company
 from techtrend.core.settings.news import NewsSettings
 
-_LEAST_INTEREST = 1 / 16
-"""Four half-lives: an older burst is history, and selects nobody."""
 _PRIOR_STORIES = 50
 _WEEKLY_SWING = 1 / 3
 _CHARTED_COMPANIES, _CHARTED_WEEKS = 30, 156
@@ -34,7 +32,7 @@ def rank_companies(
     own["score"] = _surprise(mentions, own) * own.interest
     main = own.sort_values("score", ascending=False, kind="stable").drop_duplicates("company").set_index("company")
     first_story = bursts.evidence.drop_duplicates("burst_id").set_index("burst_id").story
-    recent = own[(own.interest >= _LEAST_INTEREST) | (since is not None)]
+    recent = own[(own.interest >= LEAST_INTEREST) | (since is not None)]
     ranked = main[["burst_id"]].assign(
         burst_weight=own.groupby("company").score.sum(),
         state=own.sort_values("end_date").groupby("company").state.last(),

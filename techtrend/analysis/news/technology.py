@@ -12,7 +12,7 @@ TECHNOLOGY = (
     "software, programming languages, compilers and open source tools",
     "databases, servers and cloud computing",
     "operating systems, web browsers and apps",
-    "encryption, authentication and security vulnerabilities",
+    "encryption, authentication, malware and security vulnerabilities",
     "wireless networks, antennas and communication protocols",
     "smartphones, laptops, wearables and other consumer devices",
     "displays, cameras, sensors, lasers and optics",
@@ -49,13 +49,15 @@ OTHER = (
     "films, television, music, books and celebrities",
     "video game trailer, characters and gameplay",
     "schools, housing, food, travel and everyday life",
+    "airlines, passengers and flight safety investigations",
+    "trade war, export ban and espionage between countries",
+    "prizes, awards, anniversaries and history",
     "climate, weather, wildlife and the night sky",
 )
 _SHARPNESS = 20
 
 
-def technology_scores(headlines: Vectors, terms: Vectors, encoder: Encoder) -> Floats:
-    """0..1 per row, from the mean vector of a burst's headlines and the vector of its term."""
-    meaning = headlines / np.linalg.norm(headlines, axis=1, keepdims=True)
+def technology_scores(meaning: Vectors, encoder: Encoder) -> Floats:
+    """0..1 per unit-length row."""
     closeness = np.exp(_SHARPNESS * meaning @ encoder(TECHNOLOGY + OTHER).T)
     return closeness[:, : len(TECHNOLOGY)].sum(axis=1) / closeness.sum(axis=1)

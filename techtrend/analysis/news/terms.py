@@ -41,6 +41,8 @@ class Terms:
     """Per story: false for copies and adverts."""
     headline: Mask
     """Per position: in a counted story, and not its outlet's name."""
+    joinable: Mask
+    """Per position: a content word or a version number, and no furniture."""
 
 
 def count_terms(tokens: Tokens, day: Ints) -> Terms:
@@ -78,7 +80,7 @@ def count_terms(tokens: Tokens, day: Ints) -> Terms:
             phrase, _ = pd.factorize(phrase[kept] * len(singular) + singular[word])
             ends_well = content[word] | number[word]
     occurrences = Occurrences.of(np.concatenate(terms), np.concatenate(positions), tokens)
-    return Terms(occurrences, np.concatenate(lengths), counted, headline)
+    return Terms(occurrences, np.concatenate(lengths), counted, headline, readable & (content | number)[tokens.word])
 
 
 def _singulars(tokens: Tokens, content: Mask) -> Ints:

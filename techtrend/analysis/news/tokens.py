@@ -1,6 +1,7 @@
 """Headlines as arrays of numbers, so that everything after this works on all of them at once."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,7 @@ END = "\x03"
 _LETTERS = r"[\w\u0300-\u036f\u0900-\u0dff]+"
 # "U.S", "AT&T", "C++" and "don't" are one token. "GPT-4" is "GPT-" and "4", so that it equals "GPT 4".
 _TOKEN = re.compile(rf"(?<=\w)'[sS]\b|{_LETTERS}(?:(?:[.&]|'(?![sS]\b)){_LETTERS})*(?:\+\+|#|-(?=\w))?|-+|\S")
+_ACCENTS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
 def split(text: str) -> list[str]:
@@ -29,11 +31,18 @@ def split(text: str) -> list[str]:
 
 
 def word_of(spelling: str) -> str:
-    return spelling.lower().rstrip("-") or "-"
+    """Lower case, and without accents: "Pokémon" is "Pokemon"."""
+    plain = spelling if spelling.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", spelling))
+    return plain.lower().rstrip("-") or "-"
 
 
 def words_of(text: str) -> list[str]:
     return [word_of(token) for token in split(text)]
+
+
+def phrase_of(text: str) -> str:
+    """A form in which `phrase_of(part) in phrase_of(whole)` compares whole words, singular or plural."""
+    return f" {' '.join(word.removesuffix('s') for word in words_of(text))} "
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,11 @@ class Tokens:
     @cached_property
     def story(self) -> Ints:
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def capitalised(self) -> Mask:
+        """Per distinct spelling: whether it has a capital anywhere, as "iPhone" does."""
+        return self.spellings.str.contains(r"\p{Lu}")
 
     def among(self, words: Collection[str]) -> Mask:
         """Per distinct word."""
@@ -83,8 +97,7 @@ def tokenize(titles: Sequence[str] | pd.Series) -> Tokens:
     spellings = pieces.flatten().dictionary_encode()
     by_chunk = pa.LargeListArray.from_arrays(pieces.offsets, spellings.indices).take(distinct.indices)
     spelling = by_chunk.flatten().to_numpy()
-    trimmed = pc.utf8_rtrim(pc.utf8_lower(spellings.dictionary), "-")
-    words = pc.if_else(pc.equal(trimmed, ""), "-", trimmed).dictionary_encode()
+    words = pa.array(map(word_of, spellings.dictionary.to_pylist()), text).dictionary_encode()
     return Tokens(
         spellings=pd.Index(spellings.dictionary.to_pandas()),
         words=pd.Index(words.dictionary.to_pandas()),

@@ -12,7 +12,7 @@ FUNCTION_WORDS = CONNECTORS | _words("""
     's a about above across after again against ago all almost along already also always am amid among an another any
     anyone anything are aren't around at away back be because been before behind being below between both but by can
     can't cannot could couldn't despite did didn't do does doesn't doing don't down during each either else enough even
-    ever every everyone everything few from further get gets getting go goes going gone got had has hasn't have haven't
+    ever every everyone everything few from further get gets getting goes going gone got had has hasn't have haven't
     having he her here hers him his how however i i'd i'll i'm i've if inside instead into is isn't it its itself just
     least less let like made make makes making many maybe me might more most much must my near nearly need needs never
     no nor not nothing now off often once one only onto or other others our out over own per really same she should
@@ -34,24 +34,33 @@ NEWSROOM_WORDS = _words("""
     announcing introducing introduces launch launches launched unveils unveiled reveals revealed confirms confirmed
     release releases released update updates updated new news latest breaking exclusive opinion editorial review
     reviews explained explainer recap roundup sponsored newsletter podcast photos pdf faq best top first next last
-    finally official officially available coming million billion
+    finally official officially available coming million billion build building built run running work working
 """)
 
 NOT_PLURALS = _words("windows news https rails teams threads arms chaos means physics canvas kubernetes")
 
-WORDS_AFTER_A_COMPANY = _words("""
-    's says said announces announced launches launched unveils unveiled releases released introduces reveals confirms
-    acquires acquired buys bought sells sues sued fined settles pays agrees admits denies accuses accused warns claims
-    plans wants will won't has had is was lays laying cuts fires hires raises raised files filed loses wins beats
-    reports posts faces bans banned blocks removes removed adds drops delays cancels ends kills shuts stops pauses
-    halts expands opens debuts rolls brings builds makes made takes gets seeks signs invests partners joins leaves
-    offers tests recalls threatens told tells asks ordered hit knew could may must now just reportedly quietly
+WHAT_COMPANIES_DO_AND_HAVE = _words("""
+    's says said announces announced launches launched unveils unveiled releases introduces reveals confirms acquires
+    acquired buys bought sells sues sued fined settles pays agrees admits denies accuses accused warns claims plans
+    wants lays laying cuts fires hires raises raised files filed loses wins beats reports posts faces bans blocks
+    removes adds drops delays cancels ends kills shuts stops pauses halts expands opens debuts rolls brings builds ships
+    makes takes gets seeks signs invests partners joins leaves offers tests recalls threatens told tells asks shows
     ceo cto cfo founder cofounder chief boss exec execs executive executives employee employees staff workers
     engineers investors shareholders stock shares earnings revenue profit profits ipo valuation layoffs lawsuit
-    acquisition merger outage inc corp ltd holdings owned backed
+    acquisition merger outage owned backed
+""")
+
+WORDS_AFTER_A_COMPANY = WHAT_COMPANIES_DO_AND_HAVE | _words("""
+    will won't has had is was could may must now just reportedly quietly banned removed released made ordered hit knew
+    inc corp ltd holdings
 """)
 
 WORDS_BEFORE_A_COMPANY = _words("""
     sues sued sue fines fined acquires acquire buys buy accuses joins leaves quits leaving ex former rival startup
     giant maker chipmaker carmaker automaker owner parent
+""")
+
+PUBLIC_BODIES = _words("""
+    EU UN NATO WHO CIA NSA FBI DOJ DHS FCC FTC FAA FDA FDIC SEC IRS CDC EPA TSA NHS NASA ESA Pentagon Congress Senate
+    Parliament Fed Police Army Navy Court Supreme Government
 """)

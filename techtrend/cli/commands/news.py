@@ -42,7 +42,11 @@ def bursts(
     review = {"name": "", "burst_weight": ".4g", "headline": ""}
     for title, frame, columns in (
         ("Companies", companies, signal),
-        ("Technology themes", found.themes[technology].head(10), {"theme_id": ""} | span),
+        (
+            "Technology themes",
+            found.themes[technology].sort_values("technology_rank").head(10),
+            {"theme_id": ""} | span,
+        ),
         ("Other themes", found.themes[~technology].head(5), {"theme_id": ""} | span),
         ("Bursting organisations that match no company", found.review.head(8), review),
     ):

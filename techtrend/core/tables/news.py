@@ -30,7 +30,7 @@ THEMES = Table(
     (
         Column("theme_id", "INTEGER", "within the run; the same as its rank", required=True),
         Column("rank", "INTEGER", "by weight, among all themes", required=True),
-        Column("technology_rank", "INTEGER", "among the themes that concern technology; null for the others"),
+        Column("technology_rank", "INTEGER", "by weight times `technology`; null where that is under 0.5"),
         Column("name", "VARCHAR", "its leading terms", required=True),
         Column("start_date", "DATE", "its first day", required=True),
         Column("end_date", "DATE", "its last day so far", required=True),
