@@ -1,36 +1,38 @@
-"""What a run leaves to be read in Prefect's UI. All are tables, whose cells the UI shows as plain text."""
+"""What a run leaves to be read in Prefect's UI, which shows a table's cells as plain text."""
 
 import json
 import re
 
-import pandas as pd
-from prefect.artifacts import create_table_artifact
+from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 from techtrend.core.run import DEFAULT_SCOPE
+from techtrend.tasks.brief import brief_text
 from techtrend.tasks.context import Context
 from techtrend.tasks.summary import freshness, ranked_trends, rows_loaded, trend_changes
 
+_TABLES = {
+    "ranked-trends": (ranked_trends, "Growth is the expected change of share, with its 90% interval; 0.25 is +25%."),
+    "what-changed": (trend_changes, "Changes since the trends were last ranked. Empty if this run did not rank them."),
+    "rows-loaded": (rows_loaded, "Rows that this run loaded and rejected. The view rejected_rows has the reasons."),
+    "freshness": (freshness, "The newest row of each kind of input."),
+}
+
 
 def publish_artifacts(context: Context) -> None:
-    tables = {
-        "ranked-trends": ranked_trends(context),
-        "what-changed": trend_changes(context),
-        "rows-loaded": rows_loaded(context),
-        "freshness": freshness(context),
-    }
+    when = f"As of {context.run.as_of}."
+    for name, (table_of, meaning) in _TABLES.items():
+        records = json.loads(table_of(context).to_json(orient="records", double_precision=3))
+        create_table_artifact(records, _key(context, name), f"{when} {meaning}")
+    create_markdown_artifact(brief_text(context), _key(context, "brief"), f"{when} The first screen of the brief.")
+
+
+def _key(context: Context, name: str) -> str:
+    """The UI keeps one history per key, so a replay or a preset never poses as the newest live answer."""
     run = context.run
-    # The UI keeps one history per key, so a replay or a preset never poses as the newest live answer.
     marks = [
         run.scope if run.scope != DEFAULT_SCOPE else "",
         run.preset if run.preset != "default" else "",
         "" if run.live else "replay",
         "synthetic" if context.settings.synthetic else "",
     ]
-    for name, table in tables.items():
-        key = re.sub("[^a-z0-9]+", "-", " ".join([name, *marks]).strip().lower())
-        count = "Nothing to show" if table.empty else f"{len(table)} rows"
-        create_table_artifact(_records(table), key, f"{count}, as of {run.as_of}.")
-
-
-def _records(table: pd.DataFrame) -> list[dict[str, object]]:
-    return list(json.loads(table.to_json(orient="records", double_precision=3)))
+    return re.sub("[^a-z0-9]+", "-", " ".join([name, *marks]).strip().lower())

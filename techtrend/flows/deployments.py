@@ -1,5 +1,6 @@
 """The three flows that `serve` offers. Each run is a process of its own, which finds the home in TECHTREND_HOME."""
 
+import logging
 import os
 import threading
 import time
@@ -12,6 +13,7 @@ from typing import Any, Literal
 from prefect import Flow, flow, runtime
 from prefect.client.schemas.objects import FlowRun
 from prefect.context import FlowRunContext
+from prefect.exceptions import FailedRun
 from prefect.states import State
 
 from techtrend.core.home import Home
@@ -92,9 +94,15 @@ def _refresh_every_scope(command: str, extent: Extent) -> State[None]:
 def _turn() -> Iterator[Home]:
     home = Home.locate()
     threading.Thread(target=_end_with_service, args=[home], daemon=True).start()
+    logging.getLogger("prefect.flow_runs").addFilter(_is_no_echo)
     with logging_to_ui(), taking_turn(home):
         crash_orphans(home, served=False)
         yield home
+
+
+def _is_no_echo(record: logging.LogRecord) -> bool:
+    """Prefect logs the failed state that we return once more, as an "unexpected exception" with its own traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], FailedRun))
 
 
 def _end_with_service(home: Home) -> None:

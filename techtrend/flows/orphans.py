@@ -42,7 +42,7 @@ def absorb_missed_runs(current: FlowRun) -> None:
             "deployment_id": {"any_": [current.deployment_id]},
             "tags": {"all_": ["auto-scheduled"]},
             "state": {"type": {"any_": ["SCHEDULED"]}},
-            "expected_start_time": {"before_": datetime.now(UTC)},
+            "next_scheduled_start_time": {"before_": datetime.now(UTC)},
         }
     )
     with get_client(sync_client=True) as client:

@@ -1,8 +1,11 @@
 """The flow of `techtrend run`, which runs in the caller's process."""
 
+import httpx
 from prefect import flow, tags
 from prefect.states import State
 
+from techtrend.core.errors import TechtrendError
+from techtrend.core.progress import log
 from techtrend.flows.connection import logging_to_ui, quiet_console
 from techtrend.flows.orphans import crash_orphans, home_tag
 from techtrend.flows.steps import FLOW_NAME, Outcome, final_state, run_steps
@@ -22,8 +25,14 @@ def run_flow(context: Context) -> Outcome:
         return final_state(outcomes[0].notices)
 
     crash_orphans(context.home, served=False)
-    with quiet_console(), logging_to_ui(), tags(home_tag(context.home)):
-        state = chain(return_state=True)
+    try:
+        with quiet_console(), logging_to_ui(), tags(home_tag(context.home)):
+            state = chain(return_state=True)
+    except httpx.TransportError as error:
+        if not outcomes:
+            raise TechtrendError("Prefect's server stopped answering. Run the command again.") from error
+        log.warning("Prefect's server stopped during the run. The results are stored, but its UI will not show them.")
+        return outcomes[0]
     if state.is_failed():
         alert(context.home, f"techtrend: run {str(state.name).lower()}", state.message or "")
     if not outcomes:

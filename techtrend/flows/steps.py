@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,8 +39,10 @@ def run_steps(context: Context, extent: Extent, retry_seconds: Sequence[float] =
         with stderr.status(step.name):
             _as_task(context, step, outcome, retry_seconds)(return_state=True)
     outcome.notices = notices_of(context)
-    publish_artifacts(context)
     alert_new_trends(context)
+    published = _task(context, "artifacts", lambda: publish_artifacts(context))(return_state=True)
+    if not published.is_completed():
+        outcome.notices.append(Notice("error", None, f"Prefect's UI lacks this run's artifacts. {published.message}"))
     return outcome
 
 
@@ -54,7 +56,6 @@ def final_state(notices: Sequence[Notice]) -> State[None]:
 
 
 def _as_task(context: Context, step: ChainStep, outcome: Outcome, retry_seconds: Sequence[float]) -> Task[[], Any]:
-    # A closure, so that Prefect never sees, hashes or stores the context.
     def attempt() -> State[None]:
         if missing := [name for name in step.needs if name not in outcome.values]:
             message = f"The {step.name} step was skipped, because {missing[0]} did not finish."
@@ -75,17 +76,20 @@ def _as_task(context: Context, step: ChainStep, outcome: Outcome, retry_seconds:
                 get_run_logger().log(logging.getLevelNamesMapping()[notice.level.upper()], "%s", _sentence(notice))
         return final_state(notices)
 
-    name = f"{step.name} ({context.field})" if context.field else step.name
-    return Task(
+    return _task(
+        context,
+        step.name,
         attempt,
-        name=step.name,
-        task_run_name=lambda: name,
-        cache_policy=NO_CACHE,
-        persist_result=False,
         retries=len(retry_seconds),
         retry_delay_seconds=list(retry_seconds),
         retry_condition_fn=lambda *_: isinstance(outcome.failures.get(step.name), TransientSourceError),
     )
+
+
+def _task(context: Context, name: str, call: Callable[[], Any], **options: Any) -> Task[[], Any]:
+    """`call` takes no arguments, so that Prefect never sees, hashes or stores the context."""
+    shown = f"{name} ({context.field})" if context.field else name
+    return Task(call, name=name, task_run_name=lambda: shown, cache_policy=NO_CACHE, persist_result=False, **options)
 
 
 def _sentence(notice: Notice) -> str:

@@ -37,9 +37,11 @@ def show_run(result: "RunResult") -> None:
     when = f"as of {result.as_of}{' (synthetic data)' if result.synthetic else ''}"
     selected = result.company_signals.query("selected").sort_values("rank")
     if not selected.empty:
-        patents = selected["families"].map(lambda n: f"{n:,.0f} families" if n else "no patents loaded", "ignore")
-        shown = selected.assign(news=selected["state"].fillna("no burst"), patents=patents).head(_COMPANIES_SHOWN)
-        columns = dict.fromkeys(["company", "ticker", "news", "outlook", "patents"], "")
+        families = selected["families"].map(lambda n: f"{n:,.0f}" if n else "no patents loaded", "ignore")
+        shown = selected.assign(news=selected["state"].fillna("no burst"), patent_families=families).head(
+            _COMPANIES_SHOWN
+        )
+        columns = dict.fromkeys(["company", "ticker", "news", "outlook", "patent_families"], "")
         show_frame(f"Companies {when}{_part(len(shown), len(selected))}", shown, columns)
     ranked = result.trends.dropna(subset="rank").sort_values("rank")
     if not ranked.empty:
