@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from techtrend.analysis.prices.pooled import PooledModel
 
 # Part of every saved model's key. Raise it when the features, networks or search spaces change.
-_DESIGN = 1
+_DESIGN = 2
 _CUT_SHORT = (
     "The time limit ended tuning early, so this result may not repeat exactly. Run it again to resume,"
     " or raise prices.tuning_seconds."

@@ -32,7 +32,7 @@ def daily_returns(prices: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
     misadjusted = np.abs(loaded) > np.abs(plain) + np.log(1.25)
     # A feed that does so again and again has the smaller dividends wrong too.
     returns = np.where(misadjusted | (misadjusted.sum() >= 3), plain, loaded)
-    reasons = dict.fromkeys(np.flatnonzero(misadjusted), "broken adjusted close")
+    reasons = dict.fromkeys(np.flatnonzero(misadjusted).tolist(), "broken adjusted close")
     for day, reason in list(_false_jumps(prices, returns)):
         returns[day], reasons[day] = np.nan, reason
 
@@ -53,7 +53,7 @@ def mended(prices: pd.DataFrame) -> pd.DataFrame:
 
 
 def _false_jumps(prices: pd.DataFrame, returns: np.ndarray) -> Iterator[tuple[int, str]]:
-    jumps = np.flatnonzero(np.abs(returns) > _JUMP)
+    jumps = np.flatnonzero(np.abs(returns) > _JUMP).tolist()
     overnight = np.array([day for day in jumps if _leapt_overnight(prices, day, returns[day])], dtype=int)
     for day in overnight:
         size = abs(returns[day])

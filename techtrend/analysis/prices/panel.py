@@ -16,6 +16,8 @@ _VOLATILITY_MIX = {15: 0.35, 60: 0.25, 750: 0.4}
 _TYPICAL_VOLATILITY, _LEAST_VOLATILITY = 0.02, 1e-4
 # How far a market's true yearly drift may plausibly lie from the usual one.
 _DRIFT_DOUBT = 0.05
+# And a share's from its market's, as a fraction of its yearly volatility.
+_OWN_DRIFT_DOUBT = 0.3
 _YEARS_AHEAD = np.array(HORIZONS) / YEAR
 
 
@@ -74,10 +76,7 @@ class Pool:
         return Panel(pd.concat(origins, ignore_index=True), *map(np.concatenate, arrays))
 
     def _describe(self, history: History, days: np.ndarray) -> tuple[pd.DataFrame, *tuple[np.ndarray, ...]]:
-        dates, moves = history.dates, pd.Series(np.abs(history.returns) * np.sqrt(np.pi / 2))
-        # Absolute moves rather than squares, so that one wild day does not widen the band for years.
-        mixed = sum(weight * moves.ewm(halflife=life).mean().to_numpy() for life, weight in _VOLATILITY_MIX.items())
-        volatility = np.fmax(np.asarray(mixed)[days, None], _LEAST_VOLATILITY)
+        dates, volatility = history.dates, _volatility(history.returns)[days, None]
         in_pool = np.searchsorted(self._market.index.to_numpy("datetime64[D]"), dates)
 
         ends = days[:, None] - _STEP_DAYS * np.arange(_STEPS)[::-1]
@@ -90,15 +89,30 @@ class Pool:
             summed(history.returns, _STEP_DAYS) / np.sqrt(_STEP_DAYS),
             summed(history.returns, _WEEK) / np.sqrt(_WEEK),
             summed(history.returns - self._market.to_numpy()[in_pool], _STEP_DAYS) / np.sqrt(_STEP_DAYS),
-            2 * np.log(summed(moves.to_numpy(), _STEP_DAYS) / _STEP_DAYS + 0.05),
+            2 * np.log(summed(np.abs(history.returns), _STEP_DAYS) / _STEP_DAYS + 0.25),
             np.broadcast_to(np.log(volatility / _TYPICAL_VOLATILITY), ends.shape),
         )
         drift, doubt = (series.to_numpy()[in_pool[days], None] for series in (self._drift, self._drift_variance))
+        own_doubt = _OWN_DRIFT_DOUBT**2 * volatility**2 * YEAR
         return (
             pd.DataFrame({"ticker": history.ticker, "origin_date": dates[days]}),
             np.stack(features, axis=-1).clip(-4, 4).astype(np.float32),
             drift * _YEARS_AHEAD,
-            np.sqrt(volatility**2 * HORIZONS + doubt * _YEARS_AHEAD**2),
+            np.sqrt(volatility**2 * HORIZONS + (doubt + own_doubt) * _YEARS_AHEAD**2),
             np.column_stack([history.later_returns(horizon)[days] for horizon in HORIZONS]),
             np.append(dates, np.datetime64("9999-01-01"))[np.minimum(days[:, None] + HORIZONS, len(dates))],
         )
+
+
+def _volatility(returns: np.ndarray) -> np.ndarray:
+    """Each day's standard deviation, from that day and those before.
+
+    Absolute moves follow the level, since one wild day sways them less than it does squares. But they understate a
+    sum of fat-tailed days, so they are scaled by the share's own long-run ratio of the one measure to the other.
+    """
+    moves = pd.Series(np.abs(returns))
+    means = {life: moves.ewm(halflife=life).mean() for life in _VOLATILITY_MIX}
+    longest = max(_VOLATILITY_MIX)
+    fatness = (np.sqrt((moves**2).ewm(halflife=longest).mean()) / means[longest]).clip(upper=2)
+    level = sum(weight * means[life] for life, weight in _VOLATILITY_MIX.items())
+    return np.fmax((fatness * level).to_numpy(), _LEAST_VOLATILITY)

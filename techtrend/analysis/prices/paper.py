@@ -16,8 +16,9 @@ from techtrend.analysis.learning import metrics
 from techtrend.analysis.learning.training import Examples
 from techtrend.analysis.learning.tuning import Outcome, Report, Tuned, tune
 from techtrend.analysis.prices.history import History
-from techtrend.analysis.prices.paper_call import ADJUSTED, ScaledPrices, up_or_down
+from techtrend.analysis.prices.paper_call import ADJUSTED, ScaledPrices, trend_of, up_or_down
 from techtrend.analysis.prices.paper_models import Predict, Problem, fit_model
+from techtrend.analysis.prices.statements import paper_statement
 from techtrend.core.checkpoint import Shelf
 from techtrend.core.interfaces import Map
 from techtrend.core.progress import track
@@ -56,6 +57,7 @@ class _Approach:
         train, validation = examples.take(slice(validation_start)), examples.take(slice(validation_start, test_start))
         self.problem = Problem(univariate, train, validation, settings.epochs, seed)
         self.test = examples.take(slice(test_start, None))
+        self.tuned: dict[str, Tuned] = {}
 
     def objective(self, model: str, trial: Trial, report: Report) -> Outcome:
         predict = fit_model(model, self.problem, trial, report)
@@ -63,15 +65,35 @@ class _Approach:
         loss = metrics.rmse(validation.targets, predict(validation.inputs)).value
         return Outcome(loss, {"test": predict(self.test.inputs), "path": self._path(predict)})
 
-    def no_change(self) -> Tuned:
-        """The naive rule, in the shape of a tuned model's result."""
+    @property
+    def best(self) -> str:
+        return min(self.tuned, key=lambda model: self.tuned[model].loss)
+
+    @property
+    def path(self) -> np.ndarray:
+        return self.prices.in_currency(self.tuned[self.best].arrays["path"].astype(float)).clip(min=0)
+
+    def measures(self) -> dict[str, dict[str, metrics.Measure]]:
+        actual, measures = self.prices.in_currency(self.test.targets), {}
+        for model, tuned in self._beside_no_change().items():
+            pair = actual, self.prices.in_currency(tuned.arrays["test"].astype(float))
+            measures[model] = {"rmse": metrics.rmse(*pair), "mae": metrics.mae(*pair), "r2": metrics.r2(*pair)}
+        return measures
+
+    def table(self) -> pd.DataFrame:
+        measures = self.measures()
+        return pd.DataFrame(
+            {"approach": self.name, "model": model, "chosen": model == self.best}
+            | {"validation_rmse": tuned.loss * np.ptp(self.prices.closes), "parameters": json.dumps(tuned.params)}
+            | {metric: measure.value for metric, measure in measures[model].items()}
+            for model, tuned in self._beside_no_change().items()
+        )
+
+    def _beside_no_change(self) -> dict[str, Tuned]:
         last_close, validation = -1 if self.problem.univariate else ADJUSTED, self.problem.validation
         loss = metrics.rmse(validation.targets, validation.inputs[:, last_close]).value
-        return Tuned({}, loss, {"test": self.test.inputs[:, last_close]}, trials=0, cut_short=False)
-
-    def measures(self, tuned: Tuned) -> dict[str, metrics.Measure]:
-        pair = self.prices.in_currency(self.test.targets), self.prices.in_currency(tuned.arrays["test"].astype(float))
-        return {"rmse": metrics.rmse(*pair), "mae": metrics.mae(*pair), "r2": metrics.r2(*pair)}
+        naive = Tuned({}, loss, {"test": self.test.inputs[:, last_close]}, trials=0, cut_short=False)
+        return self.tuned | {"no-change": naive}
 
     def _path(self, predict: Predict) -> np.ndarray:
         """It starts 35 days before the last close, so that the blend is fitted on days that have already come."""
@@ -90,10 +112,9 @@ def paper_outlook(
 ) -> PaperOutlook:
     prices, deadline = ScaledPrices(history.rows), time.time() + seconds
     approaches = [_Approach(name, prices, settings, seed) for name in ("univariate", "multivariate")]
-    results: dict[_Approach, dict[str, Tuned]] = {approach: {} for approach in approaches}
     studies = [(model, approach) for model in settings.models for approach in approaches]
     for model, approach in track(studies, f"Tuning the models of {history.ticker}"):
-        results[approach][model] = tune(
+        approach.tuned[model] = tune(
             partial(approach.objective, model),
             trials=settings.trials,
             seed=seed,
@@ -103,47 +124,29 @@ def paper_outlook(
             map=map,
         )
 
-    rows, scores, drawn = [], [], {}
-    for approach, tuned in results.items():
-        best = min(tuned, key=lambda model: tuned[model].loss)
-        drawn[approach.name, best] = prices.in_currency(tuned[best].arrays["path"].astype(float))
-        compared = tuned | {"no-change": approach.no_change()}
-        measures = {model: approach.measures(result) for model, result in compared.items()}
-        scores.append(metrics.score_rows("price paper", f"{history.ticker} {approach.name}", measures))
-        rows += [
-            {"approach": approach.name, "model": model, "chosen": model == best}
-            | {"validation_rmse": result.loss * np.ptp(prices.closes), "parameters": json.dumps(result.params)}
-            | {metric: measure.value for metric, measure in measures[model].items()}
-            for model, result in compared.items()
-        ]
-
-    both = np.column_stack(list(drawn.values()))
+    both = np.column_stack([approach.path for approach in approaches])
     blender = LinearRegression().fit(both[:_BLEND_DAYS], prices.closes[-_BLEND_DAYS:])
-    drawn["blend", "linear regression"] = blender.predict(both)
-    # The rule is the paper's, but no price is below zero.
-    drawn = {key: path.clip(min=0) for key, path in drawn.items()}
-    (_, univariate), (_, multivariate), _ = drawn
-    judged = drawn["blend", "linear regression"][: settings.path_days]
-    call = up_or_down(judged, prices.closes[:-_BLEND_DAYS])
+    # A regression on so few days can run wild. The rule is the paper's, but no price is below zero.
+    blend = blender.predict(both).clip(min=0)
+    trend = trend_of(blend[: settings.path_days], prices.closes[:-_BLEND_DAYS])
+    paths = [(each.name, each.best, each.path) for each in approaches] + [("blend", "linear regression", blend)]
     days = np.arange(1 - _BLEND_DAYS, settings.path_days + 1)
     return PaperOutlook(
-        call,
-        f"{call.capitalize()}: the blended path averages {judged.mean():,.2f}, {'above' if call == 'up' else 'below'}"
-        f" the mean of the previous two years; the last adjusted close is {prices.closes[-1]:,.2f}. It weighs the"
-        f" univariate {univariate} by {blender.coef_[0]:.3f} and the multivariate {multivariate} by"
-        f" {blender.coef_[1]:.3f}. The published method gives no odds.",
-        pd.DataFrame(
+        call=up_or_down(trend),
+        statement=paper_statement(up_or_down(trend), trend, [each.best for each in approaches], blender.coef_),
+        forecasts=pd.DataFrame(
             {"model": "outlook" if name == "blend" else name, "return_p50": path[-1] / prices.closes[-1] - 1}
-            for (name, _), path in drawn.items()
+            for name, _, path in paths
         ).assign(horizon_days=settings.path_days, origin_date=pd.Timestamp(history.last_date)),
-        pd.DataFrame(rows),
-        pd.concat(scores),
-        pd.concat(
-            pd.DataFrame({"path": name, "model": model, "day": days, "adj_close": path})
-            for (name, model), path in drawn.items()
+        models=pd.concat(approach.table() for approach in approaches),
+        scores=pd.concat(
+            metrics.score_rows("price paper", f"{history.ticker} {each.name}", each.measures()) for each in approaches
         ),
-        _correlogram(prices.closes),
-        any(result.cut_short for tuned in results.values() for result in tuned.values()),
+        paths=pd.concat(
+            pd.DataFrame({"path": name, "model": model, "day": days, "adj_close": path}) for name, model, path in paths
+        ),
+        correlogram=_correlogram(prices.closes),
+        cut_short=any(tuned.cut_short for approach in approaches for tuned in approach.tuned.values()),
     )
 
 

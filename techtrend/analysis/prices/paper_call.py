@@ -24,22 +24,25 @@ class ScaledPrices:
         return scaled_closes * np.ptp(self.closes) + self.closes.min()
 
 
-def up_or_down(path: np.ndarray, earlier_closes: np.ndarray) -> str:
-    """Up if the path's mean exceeds the mean of the two years before it."""
-    return "up" if path.mean() > earlier_closes[-2 * YEAR :].mean() else "down"
+def trend_of(path: np.ndarray, earlier_closes: np.ndarray) -> float:
+    """The path's mean against the mean of the two years before it: 0.08 is 8% higher."""
+    return float(max(path.mean(), 0) / earlier_closes[-2 * YEAR :].mean() - 1)
 
 
-def elastic_net_path(prices: ScaledPrices) -> np.ndarray:
-    """The multivariate year-ahead path: one prediction from each of the last 250 days."""
+def up_or_down(trend: float) -> str:
+    return "up" if trend > 0 else "down"
+
+
+def elastic_net_trend(prices: ScaledPrices) -> float:
+    """The trend of the multivariate year-ahead path, which is one prediction from each of the last 250 days."""
     from sklearn.linear_model import ElasticNet
 
     model = ElasticNet(alpha=0.01, l1_ratio=0.5).fit(prices.days[:-YEAR], prices.days[YEAR:, ADJUSTED])
-    return prices.in_currency(model.predict(prices.days[-YEAR:]))
+    return trend_of(prices.in_currency(model.predict(prices.days[-YEAR:])), prices.closes)
 
 
 def elastic_net_call(prices: pd.DataFrame) -> str | None:
     """From one ticker's rows of the `prices` view: up, down, or None with under three years of them."""
     if len(prices) < PAPER_FEWEST_DAYS:
         return None
-    scaled = ScaledPrices(history_of(prices).rows)
-    return up_or_down(elastic_net_path(scaled), scaled.closes)
+    return up_or_down(elastic_net_trend(ScaledPrices(history_of(prices).rows)))

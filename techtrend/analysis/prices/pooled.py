@@ -1,7 +1,7 @@
 """The default outlook: tune on the early years, earn a weight on the later ones, then learn from them all."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -49,7 +49,7 @@ class PooledModel:
     @classmethod
     def load(cls, saved: Checkpoint) -> "PooledModel":
         skills = [Skill(**skill) for skill in saved.details["skills"]]
-        return cls(**saved.details | {"skills": skills, "arrays": saved.arrays})
+        return replace(cls(**saved.details), skills=skills, arrays=saved.arrays)
 
     def still_describes(self, pool: Pool) -> bool:
         """Later days and restated dividends leave it valid; an added, withdrawn or corrected history does not."""

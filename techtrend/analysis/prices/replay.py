@@ -8,7 +8,7 @@ import pandas as pd
 from techtrend.analysis.prices.bands import BASELINE, forecast_rows
 from techtrend.analysis.prices.history import YEAR, History, poolable
 from techtrend.analysis.prices.panel import Pool
-from techtrend.analysis.prices.paper_call import PAPER_FEWEST_DAYS, ScaledPrices, elastic_net_path
+from techtrend.analysis.prices.paper_call import PAPER_FEWEST_DAYS, ScaledPrices, elastic_net_trend
 
 
 def rival_forecasts(
@@ -23,8 +23,7 @@ def rival_forecasts(
 
 
 def _elastic_net_row(history: History) -> dict[str, object]:
-    prices = ScaledPrices(history.rows)
-    change = max(elastic_net_path(prices)[-1], 0) / prices.closes[-1] - 1
+    change = elastic_net_trend(ScaledPrices(history.rows))
     origin = {"ticker": history.ticker, "origin_date": pd.Timestamp(history.last_date)}
     return origin | {"horizon_days": YEAR, "model": "elastic-net", "return_p50": change}
 

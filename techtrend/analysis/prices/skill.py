@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from techtrend.analysis.learning.metrics import pinball_losses
+from techtrend.analysis.learning.metrics import brier, pinball_losses
 from techtrend.analysis.prices.bands import chance_of_rise
 from techtrend.analysis.prices.history import YEAR
 
 _WEIGHTS = np.linspace(0, 1, 11)
-_LEAST_GAIN = 0.005
+_LEAST_GAIN, _LEAST_ODDS_GAIN = 0.005, 0.02
 _CONFIDENCE = 0.95
 _FEWEST_PERIODS = 4
 _SHORTEST_PERIOD = 63
@@ -45,16 +45,15 @@ def judge_skill(actual: np.ndarray, baseline: np.ndarray, network: np.ndarray, m
     ratios, too_short = losses / losses[0], bool(periods.max() + 1 < _FEWEST_PERIODS)
 
     # The test is of an even blend, fixed beforehand: testing the best weight would reward the search for it.
-    even, rose = blend(baseline, network, 0.5), actual > 0
-    band_gains = pinball_losses(actual, baseline) - pinball_losses(actual, even)
-    odds_gains = (rose - chance_of_rise(baseline)) ** 2 - (rose - chance_of_rise(even)) ** 2
-    shown = not too_short and ratios.min() < 1 - _LEAST_GAIN and _beyond_chance(band_gains, periods)
+    gains = pinball_losses(actual, baseline) - pinball_losses(actual, blend(baseline, network, 0.5))
+    shown = not too_short and ratios.min() < 1 - _LEAST_GAIN and _beyond_chance(gains, periods)
     weight = round(float(_WEIGHTS[ratios.argmin()]), 1) if shown else 0.0
-    return Skill(weight, bool(shown and _beyond_chance(odds_gains, periods)), float(ratios[-1]), len(actual), too_short)
+    odds = [brier(actual > 0, chance_of_rise(bands)).value for bands in (baseline, blend(baseline, network, weight))]
+    return Skill(weight, odds[1] < (1 - _LEAST_ODDS_GAIN) * odds[0], float(ratios[-1]), len(actual), too_short)
 
 
 def _beyond_chance(gains: np.ndarray, periods: np.ndarray) -> bool:
     """A one-sided t-test in which a period is one observation, and neighbours count as overlapping."""
     sums = np.bincount(periods, gains - gains.mean())
-    variance = (sums @ sums + 2 * max(0, sums[1:] @ sums[:-1])) * len(sums) / (len(sums) - 1)
+    variance = (sums @ sums + 2 * np.maximum(0, sums[1:] @ sums[:-1])) * len(sums) / (len(sums) - 1)
     return bool(gains.sum() > stdtrit(len(sums) - 1, _CONFIDENCE) * np.sqrt(variance))

@@ -1,5 +1,6 @@
 """The call, and the plain sentences that go with it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -39,6 +40,14 @@ def skill_statement(horizon: int, skill: Skill) -> str:
     if not skill.weight:
         return start + f"no skill shown: {record}, and blending it in gained nothing reliable. It gets no weight."
     return start + f"the network earned {skill.weight:.0%} of the weight: {record}, and blending it in gained reliably."
+
+
+def paper_statement(call: str, trend: float, models: Sequence[str], weights: Sequence[float]) -> str:
+    return (
+        f"{call.capitalize()}: the blended path averages {trend:+.0%} against the previous two years. It weighs the"
+        f" univariate {models[0]} by {weights[0]:.3f} and the multivariate {models[1]} by {weights[1]:.3f}."
+        " The published method gives no odds."
+    )
 
 
 def set_aside_statement(ticker: str, days: pd.DataFrame) -> str:
