@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import duckdb
 import pandas as pd
 import pyarrow as pa
+from duckdb import DuckDBPyConnection
 
 from techtrend.core.batch import Batch
 from techtrend.core.errors import InputError
@@ -40,13 +40,13 @@ class Load:
 def store_batch(warehouse: Warehouse, batch: Batch, *, revive: bool = True) -> Load:
     """Without `revive`, rows that were loaded and then undone count as already there."""
     table, counts = batch.table, (len(batch.rows), len(batch.rejected))
-    fingerprint = _fingerprint(batch)
     with warehouse.transaction() as connection:
         for name, value in batch.watermarks.items():
             connection.execute(f"DELETE FROM {WATERMARKS.name} WHERE name = ?", [name])
             connection.execute(f"INSERT INTO {WATERMARKS.name} VALUES (?, ?, ?)", [name, value, utc_now()])
         if not any(counts):
             return Load(None, table.name, batch.origin, 0, 0, repeated=False, layout=batch.layout)
+        fingerprint = _fingerprint(connection, batch)
         earlier = connection.execute(
             "SELECT load_id FROM loads WHERE fingerprint = ? AND (undone_at IS NULL OR NOT ?) ORDER BY load_id DESC",
             [fingerprint, revive],
@@ -64,21 +64,21 @@ def store_batch(warehouse: Warehouse, batch: Batch, *, revive: bool = True) -> L
     return Load(load_id, table.name, batch.origin, *counts, False, batch.layout, reasons, tickers)
 
 
-def _fingerprint(batch: Batch) -> str:
-    """A sum of the rows' own hashes, so that their order does not count."""
-    sums = [_sum_of_hashes(batch.table, batch.rows), _sum_of_hashes(REJECTED_ROWS, batch.rejected.filter(["content"]))]
+def _fingerprint(connection: DuckDBPyConnection, batch: Batch) -> str:
+    """Made from sums of the rows' own hashes, so that their order does not count."""
+    parts = ((batch.table, batch.rows), (REJECTED_ROWS, batch.rejected.filter(["content"])))
+    sums = [_sum_of_hashes(connection, table, rows) for table, rows in parts]
     return hashlib.sha256(f"{batch.table.name} {sums}".encode()).hexdigest()
 
 
-def _sum_of_hashes(table: Table, rows: pd.DataFrame) -> int:
+def _sum_of_hashes(connection: DuckDBPyConnection, table: Table, rows: pd.DataFrame) -> int:
     if rows.empty:
         return 0
-    cells = [f"coalesce(\"{c.name}\"::{c.type}::VARCHAR, '')" if c.name in rows else "''" for c in table.columns]
-    with duckdb.connect() as connection:
-        connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-        connection.register("incoming", pa.Table.from_pandas(rows, preserve_index=False))
-        row_hash = f"(md5_number(concat_ws(chr(31), {', '.join(cells)})) >> 64)::UBIGINT"
-        [(total,)] = connection.execute(f"SELECT sum({row_hash}) FROM incoming").fetchall()
+    cells = [f"""ifnull("{c.name}"::{c.type}::VARCHAR, '')""" if c.name in rows else "''" for c in table.columns]
+    row_hash = f"(md5_number(concat_ws(chr(31), {', '.join(cells)})) >> 64)::UBIGINT"
+    connection.register("hashed", pa.Table.from_pandas(rows, preserve_index=False))
+    [(total,)] = connection.execute(f"SELECT sum({row_hash}) FROM hashed").fetchall()
+    connection.unregister("hashed")
     return int(total)
 
 
@@ -107,7 +107,7 @@ def discard_loads(warehouse: Warehouse, loads: list[Load]) -> None:
                 connection.execute("DELETE FROM loads WHERE load_id = ?", [load.load_id])
 
 
-def _delete_rows(connection: duckdb.DuckDBPyConnection, kind: str, load_id: int | None) -> None:
+def _delete_rows(connection: DuckDBPyConnection, kind: str, load_id: int | None) -> None:
     for table in (f'observed."{kind}"', REJECTED_ROWS.name):
         connection.execute(f"DELETE FROM {table} WHERE load_id = ?", [load_id])
 

@@ -6,32 +6,30 @@ import numpy as np
 import pandas as pd
 
 from techtrend.core.errors import InputError
-from techtrend.sources.files.values import as_value, extract, holds, mend, replace
+from techtrend.sources.files.values import as_value, blank, holds, mend, replace
 
 _DRESSING = r"^(?:US|HK|[ACR])?[$€£¥₩₹]|[$€£¥₩₹]$|[\s'’]"
-_PARTS = r"^(?P<digits>[+-]?[\d.,]*\d[.]?(?:[eE][+-]?\d+)?)(?P<scale>[KkMmBb]?)$"
-_SCALES = {"": 1.0, "K": 1e3, "M": 1e6, "B": 1e9}
-_EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+_SCALES = {"K": "e3", "M": "e6", "B": "e9"}
+_EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}(e\d)?$"
 
 
 def _spelling(decimal: str, thousands: str) -> str:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}"
-    return rf"^[+-]?(?:\d*|{grouped})(?:[{decimal}]\d*)?(?:[eE][+-]?\d+)?$"
+    return rf"^[+-]?(?:(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d{{1,3}})?$"
 
 
 def as_numbers(columns: Mapping[str, pd.Series], stated: bool | None, separator: str | None) -> dict[str, pd.Series]:
     """All of a file's numeric columns, null where a cell is no number. `stated` is whether the mark is a comma."""
     numbers = {name: column.astype(float) for name, column in columns.items() if is_numeric(column)}
-    parts = {name: _parts(column) for name, column in columns.items() if name not in numbers}
-    if parts:
-        digits = pd.concat([part["digits"] for part in parts.values()], ignore_index=True)
-        decimal, thousands = ",." if _settle_comma(digits, stated, separator) else ".,"
-        for name, part in parts.items():
-            valid = part["digits"].where(holds(part["digits"], _spelling(decimal, thousands)))
-            values = valid.str.replace(thousands, "").str.replace(decimal, ".").astype("float64[pyarrow]").astype(float)
-            if (scaled := part["scale"].str.len() > 0).any():
-                values = values.mask(scaled, (values * part["scale"].str.upper().map(_SCALES)).round(6))
-            numbers[name] = values
+    texts = {
+        name: mend(as_value(column), r"[^\d.,+-]", _undress) for name, column in columns.items() if name not in numbers
+    }
+    if texts:
+        decimal, thousands = ",." if _settle_comma(pd.concat(texts, ignore_index=True), stated, separator) else ".,"
+        for name, text in texts.items():
+            valid = blank(text, ~holds(text, _spelling(decimal, thousands)))
+            plain = valid.str.replace(thousands, "").str.replace(decimal, ".")
+            numbers[name] = plain.astype("float64[pyarrow]").astype(float)
     return {name: column.where(np.isfinite(column)) for name, column in numbers.items()}
 
 
@@ -39,11 +37,12 @@ def is_numeric(column: pd.Series) -> bool:
     return pd.api.types.is_numeric_dtype(column)
 
 
-def _parts(column: pd.Series) -> pd.DataFrame:
-    def undress(cells: pd.Series) -> pd.Series:
-        return replace(cells.str.normalize("NFKC").str.replace("−", "-"), _DRESSING)
-
-    return extract(mend(as_value(column), r"[^\d.,+-]", undress), _PARTS)
+def _undress(cells: pd.Series) -> pd.Series:
+    """$ 1 234.5 becomes 1234.5, and 39.42M becomes 39.42e6."""
+    cells = replace(cells.str.normalize("NFKC").str.replace("−", "-").str.upper(), _DRESSING)
+    for letter, exponent in _SCALES.items():
+        cells = replace(cells, f"{letter}$", exponent)
+    return cells
 
 
 def _settle_comma(digits: pd.Series, stated: bool | None, separator: str | None) -> bool:

@@ -34,7 +34,7 @@ def ticker_in_name(stem: str) -> str | None:
 
 
 def _is_symbol(word: str) -> bool:
-    return bool(re.fullmatch(_SYMBOL, word)) and word not in _NO_TICKERS
+    return bool(re.fullmatch(_SYMBOL, word)) and word not in _NO_TICKERS and not re.fullmatch(r"(19|20)\d\d", word)
 
 
 def unstack_tickers(sheet: Sheet) -> None:

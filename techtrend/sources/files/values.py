@@ -23,7 +23,10 @@ _MARKUP = r"(?is)<[a-z][^<>]*>.*</[a-z][\w:-]*\s*>|<br\s*/?>|^<p>|<(a|img)\s[^<>
 _HIDDEN = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->"
 _INLINE_TAG = r"(?i)</?(?:a|b|i|u|em|strong|span|sub|sup|sb|sp|small|code|mark|font)(?:\s[^<>]*)?>"
 _TAG = r"</?[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>"
-_INVISIBLE = r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\x{ad}\x{200b}\x{202a}-\x{202e}\x{2066}-\x{2069}\x{feff}]"
+_DECOMPOSED = r"[\pM\x{1100}-\x{11ff}]"
+_INVISIBLE = (
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\x{ad}\x{200b}\x{202a}-\x{202e}\x{2066}-\x{2069}\x{feff}]"
+)
 _ODD_SPACE = r"[\t-\r\x85\x{a0}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{3000}]"
 _BREAK = "\x01"
 _QUOTED_ITEM = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\"""")
@@ -96,7 +99,8 @@ def mend(column: pd.Series, pattern: str, change: Callable[[pd.Series], pd.Serie
 
 def as_prose(column: pd.Series) -> pd.Series:
     """Plain text on one line, without entities, markup or invisible characters."""
-    return mend(as_text(column), f"[&<]|  |{_ODD_SPACE}|{_INVISIBLE}", _plain)
+    column = mend(as_text(column), f"[&<]|  |{_ODD_SPACE}|{_INVISIBLE}", _plain)
+    return mend(column, _DECOMPOSED, lambda cells: cells.str.normalize("NFC"))
 
 
 def _plain(column: pd.Series) -> pd.Series:

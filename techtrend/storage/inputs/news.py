@@ -4,14 +4,17 @@ Two rows are copies if they have the same title on the same day, or the same add
 title or dates within a week. A story has the date and title of its first copy, and the richest of the other fields.
 """
 
-_LETTERS = r"regexp_replace(lower(title), '[^\pL\pN+#]+', '', 'g')"
+# Each pattern is the slow part of storing a story, so plain replacements go first and leave it little to do.
+_LETTERS = r"regexp_replace(replace(lower(title), ' ', ''), '[^\pL\pN+#]+', '', 'g')"
 _TRACKING = r"[?&](utm_\w+|fbclid|gclid|ref|src|source|smid|mod|ncid|cmpid|guccounter)=[^&#]*|#(\.|[^#]*=).*"
-_ADDRESS = rf"rtrim(regexp_replace(regexp_replace(url, '^(?i)https?://(www\.)?', ''), '{_TRACKING}', '', 'g'), '/?')"
+_UNTRACKED = f"if(contains(url, '=') OR contains(url, '#'), regexp_replace(url, '{_TRACKING}', '', 'g'), url)"
+_ADDRESS = f"rtrim(replace(replace(replace({_UNTRACKED}, '//www.', '//'), 'https://', ''), 'http://', ''), '/?')"
+_FRONT_PAGE = "^(https?://)?[^/?]*/?([?]utm_.*)?$"
 
 # Worked out once, as rows are stored, so that every later query compares numbers and not text.
 KEYS = {
-    "title_key": f"(md5_number(coalesce(nullif({_LETTERS}, ''), title)) >> 64)::UBIGINT",
-    "url_key": f"(md5_number(nullif(regexp_extract({_ADDRESS}, '.*[/?].*'), '')) >> 64)::UBIGINT",
+    "title_key": f"(md5_number(ifnull(nullif({_LETTERS}, ''), title)) >> 64)::UBIGINT",
+    "url_key": f"if(regexp_matches(url, '{_FRONT_PAGE}'), NULL, (md5_number({_ADDRESS}) >> 64)::UBIGINT)",
 }
 
 # An address that has borne more titles than this is a changelog or a front page, not a story.

@@ -15,7 +15,7 @@ PATENTS = rf"""
         SELECT DISTINCT patent_id, publication_date, regexp_replace(patent_id, '(\d[A-Z]??)[A-Z]\d?$', '\1') AS number
         FROM seen
     ),
-    -- A number without its kind code is the document of that number and date. A US number has just one.
+    -- A number without a kind code is the document of that number and date. A US number has just one.
     completed AS (
         SELECT bare.patent_id, bare.publication_date, min(whole.patent_id) AS whole_id
         FROM numbered AS bare JOIN numbered AS whole ON whole.number = bare.patent_id AND whole.number <> whole.patent_id

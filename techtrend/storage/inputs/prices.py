@@ -57,12 +57,13 @@ PRICES = f"""
             arg_min(dividends, nearness) AS dividends, median(volume) AS volume
         FROM shared_days GROUP BY ticker, date
     ),
-    -- Downloads that meet without a day in common: no dividend is assumed, and a jump by a whole factor is a split.
+    -- Downloads with no day in common: no dividend is assumed, and a jump far beyond what shares do in the time between
+    -- them (a factor of 1.8 overnight, 2.9 in a year) is a split.
     inferred AS (
         SELECT
             seams.ticker, seams.date, new.dividends / old.dividends AS dividends,
             coalesce(new.open, new.close) / old.close AS jump, greatest(jump, 1 / jump) AS size,
-            CASE WHEN seams.date - old_date <= 7 AND size > 1.5 AND abs(size / round(size) - 1) < 0.1
+            CASE WHEN ln(size) > 0.55 + 0.5 * sqrt((seams.date - old_date) / 365)
                 THEN pow(round(size), sign(jump - 1)) ELSE 1 END AS price
         FROM seams
         JOIN contested AS old ON old.ticker = seams.ticker AND old.load_id = old_load AND old.date = old_date

@@ -171,7 +171,7 @@ def _go_back_a_century(cells: pd.DataFrame, name: str, where: pd.Series) -> None
 def _mark_us_grants(cells: pd.DataFrame) -> None:
     """A table cut from PatentsView has bare numbers. That all bear a Tuesday, the US day of issue, gives them away."""
     bare = holds(cells["patent_id"], r"^(\d{7,8}|D\d{6,7}|(RE|PP)\d{5})$")
-    if bare.all() and (cells["publication_date"].dt.dayofweek == _TUESDAY).all():
+    if bare.all() and (cells["publication_date"].dt.day_of_week == _TUESDAY).all():
         cells["patent_id"] = numbers.publication_numbers("US" + cells["patent_id"])
 
 
