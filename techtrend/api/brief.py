@@ -7,6 +7,7 @@ from typing import Literal
 
 from techtrend.core.errors import InputError
 from techtrend.core.home import Home
+from techtrend.core.patent_scope import patent_scope
 from techtrend.tasks.brief import brief_text, save_page, stored_context
 from techtrend.tasks.context import parse_date
 
@@ -18,15 +19,15 @@ def brief(
     as_of: date | str | None = None,
     preset: str | None = None,
     field: str | None = None,
-    companies: Sequence[str] = (),
-    all_patents: bool = False,
+    companies: Sequence[str] | str = (),
+    all: bool = False,
 ) -> Path | str:
     """The newest stored results that match: the path of their page or, for "md", its first screen as text.
 
-    Nothing is computed. `companies` and `all_patents` pick the results of `trends` with the same arguments.
+    Nothing is computed. `companies` and `all` pick the results of `trends` with the same arguments.
     """
     if format not in ("html", "md"):
         raise InputError(f"There is no format '{format}'. Choose html or md.")
-    scope = "all" if all_patents else ", ".join(companies) or None
+    scope = patent_scope([companies] if isinstance(companies, str) else companies, all)
     context = stored_context(Home.locate(home), as_of=parse_date(as_of), preset=preset, field=field, scope=scope)
     return brief_text(context) if format == "md" else save_page(context, newest=as_of is None)

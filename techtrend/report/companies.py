@@ -12,6 +12,7 @@ from techtrend.core.tables.runs import SCORES
 from techtrend.report.news import bursts_with_stories
 from techtrend.report.plot import date_axis
 from techtrend.report.results import Results, Row, grouped, records, top_of_each
+from techtrend.report.wording import capital, with_plain_dates
 
 _NO_SIGNAL = "no price signal"
 _YEAR_AHEAD = 250
@@ -26,7 +27,7 @@ class Companies:
         self.all = results.rows(news.COMPANY_SIGNALS, "rank")
         self.all += self._asked_for_by_name()
         for place, company in enumerate(self.all, 1):
-            company["anchor"] = f"company-{place}"
+            company.update(anchor=f"company-{place}", reason=capital(with_plain_dates(company["reason"])))
         self.followed = [company for company in self.all if company["selected"]]
         self.left_out = [company for company in self.all if not company["selected"]]
         self._add_news()
@@ -99,7 +100,7 @@ class Companies:
 
     @property
     def before_gate(self) -> list[Row]:
-        return [row for row in self.all if row["selected"] or row["call"]]
+        return [row for row in self.all if row["selected"] or row["outlook"] == "down"]
 
     @cached_property
     def with_fans(self) -> list[Row]:

@@ -24,15 +24,15 @@ def attention_bars(company: Row, weeks: Axis, height: int) -> Plot:
     return plot
 
 
-def burst_lane(bursts: Sequence[Row], days: Axis) -> Markup:
+def burst_lane(theme: Row, days: Axis) -> Markup:
     """One row of the timeline. Where a theme's bursts overlap, it is darker."""
+    bursts, kind = theme["bursts"], "soft plain" if theme["state"] == "over" else "soft news"
     plot = Plot(days, Axis(0, 1), counted(len(bursts), "burst"), 22)
     for tick, _ in days.ticks:
         plot.upright(tick, "grid")
     for burst in bursts:
         if burst["end_date"] >= days.low:
             hint = f"{burst['term']}: {short_day(burst['start_date'])} to {short_day(burst['end_date'])}"
-            kind = "soft plain" if burst["state"] == "over" else "soft news"
             plot.bar((burst["start_date"], burst["end_date"] + timedelta(days=1)), (0.2, 0.8), kind, hint)
     return plot.bare()
 

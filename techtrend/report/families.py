@@ -5,12 +5,15 @@ import gzip
 import json
 
 import pandas as pd
+import pyarrow as pa
 
 from techtrend.core.tables import patents
 from techtrend.core.text import printable
 from techtrend.report.results import Results
 from techtrend.report.trends import Trends
-from techtrend.report.wording import web_address
+from techtrend.report.wording import patent_address
+
+_READ = ("trend_id", "family_id", "patent_id", "title", "url", "companies", "cpc")
 
 
 def pack_families(results: Results, trends: Trends, room: int) -> str:
@@ -19,35 +22,31 @@ def pack_families(results: Results, trends: Trends, room: int) -> str:
     members = members[members.trend_id.isin(trends.by_id)]
     typicality = members.groupby("trend_id").closeness.rank(method="first", ascending=False, na_option="bottom")
     depth = (typicality - 1) / members.groupby("trend_id").trend_id.transform("size")
-    phrases: dict[str, list[str]] = {}
-    for family, phrase in zip(trends.key_phrases.family_id.tolist(), trends.key_phrases.phrase.tolist(), strict=True):
-        phrases.setdefault(family, []).append(phrase)
     kept = 1.0
     while True:
-        packed = _pack(members[depth < kept], phrases, trends)
+        packed = _pack(members[depth < kept], trends)
         if len(packed) <= room or not kept:
             return packed
         kept *= 0.95 * room / len(packed) if room > 1000 else 0
 
 
-def _pack(members: pd.DataFrame, phrases: dict[str, list[str]], trends: Trends) -> str:
+def _pack(members: pd.DataFrame, trends: Trends) -> str:
     # Like beside like compresses best: one list for each column, and a trend's families together.
-    members = members.sort_values(["trend_id", "publication_date", "family_id"], ascending=[True, False, True])
-    table = members.astype(object).where(members.notna(), None)
+    ranks = members.trend_id.map({key: trend["rank"] for key, trend in trends.by_id.items()})
+    order = {"rank": True, "publication_date": False, "family_id": True}
+    members = members.assign(rank=ranks).sort_values(list(order), ascending=list(order.values()))
+    rows = {name: pa.array(members[name], from_pandas=True).to_pylist() for name in _READ}
+    addresses = zip(rows["url"], rows["patent_id"], strict=True)
     columns = {
-        "trend": table.trend_id.tolist(),
-        "number": table.patent_id.fillna(table.family_id).tolist(),
-        "title": [printable(title or "") for title in table.title],
+        "trend": rows["trend_id"],
+        "number": members.patent_id.fillna(members.family_id).tolist(),
+        "title": [printable(title or "") for title in rows["title"]],
         "published": members.publication_date.dt.strftime("%Y-%m-%d").fillna("").tolist(),
-        "url": [web_address(url) or "" for url in table.url],
-        "companies": [[printable(name) for name in _items(names)] for names in table.companies],
-        "cpc": [list(dict.fromkeys(symbol.partition("/")[0] for symbol in _items(codes))) for codes in table.cpc],
-        "phrases": [phrases.get(family, []) for family in table.family_id],
+        "url": [patent_address(url, number, trends.results.synthetic) or "" for url, number in addresses],
+        "companies": [[printable(name) for name in names or ()] for names in rows["companies"]],
+        "cpc": [list(dict.fromkeys(symbol.partition("/")[0] for symbol in codes or ())) for codes in rows["cpc"]],
+        "phrases": [trends.family_phrases[family] for family in rows["family_id"]],
     }
     names = {key: {"name": printable(row["name"]), "anchor": row["anchor"]} for key, row in trends.by_id.items()}
     text = json.dumps({"trends": names, "columns": columns}, ensure_ascii=False, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
-
-
-def _items(values: "pd.Series | None") -> list[str]:
-    return [] if values is None else [value for value in values if value]

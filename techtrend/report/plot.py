@@ -12,9 +12,9 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-Box = tuple[float, float, float, float]
+from techtrend.report.labels import Layout, Side
 
-_PHONE_PIXELS, _LETTER_PIXELS = 290, 6.0
+_PHONE_PIXELS = 290
 
 
 def tag(name: str, *children: Any, **attributes: Any) -> Markup:
@@ -84,7 +84,7 @@ class Plot:
         """`wide` is about how many pixels it spans on a desktop, for placing names."""
         self.x, self.y, self.description, self.height = x, y, description, height
         self._marks: list[Markup] = []
-        self._taken: dict[int, list[Box]] = {wide: [], _PHONE_PIXELS: []}
+        self._layouts = (Layout(wide, height), Layout(_PHONE_PIXELS, height))
 
     def _at(self, x: Any, y: Any) -> tuple[float, float]:
         return self.x.place(x), 100 - self.y.place(y)
@@ -132,35 +132,26 @@ class Plot:
 
     def corner(self, words: str, *, right: bool, top: bool) -> None:
         x, y = self.x.high if right else self.x.low, self.y.high if top else self.y.low
-        side = ("end" if right else "start", -4 if right else 4, 12 if top else -6)
-        self._write_where_free(x, y, words, "corner", [side])
+        side = Side("end" if right else "start", -4 if right else 4, 12 if top else -6)
+        for layout in self._layouts:
+            layout.reserve(self._at(x, y), words, side)
+        self.text(x, y, words, f"corner {side.anchor}", side.dx, side.dy)
 
     def keep_clear(self, x: Any, y: Any) -> None:
-        """No name will be written over this point."""
-        left, top = self._at(x, y)
-        for width, taken in self._taken.items():
-            across, down = left * width / 100, top * self.height / 100
-            taken.append((across - 4, down - 4, across + 4, down + 4))
+        """No name will be written over this point, or so near it as to seem its own."""
+        for layout in self._layouts:
+            layout.add_point(self._at(x, y))
 
-    def name(self, x: Any, y: Any, words: str) -> None:
-        """Beside the point, on the first side that has room, or not at all. A phone has its own, narrower layout."""
+    def name(self, x: Any, y: Any, words: str, kind: str = "") -> None:
+        """Beside the point if there is room, else further off on a leader line, else not at all."""
         words = words if len(words) <= 30 else words[:29].rstrip() + "…"
-        sides = [("start", 9, 4), ("end", -9, 4), ("middle", 0, -10), ("middle", 0, 18)]
-        sides += [(anchor, dx, dy) for dy in (-8, 16) for anchor, dx in (("start", 3), ("end", -3))]
-        self._write_where_free(x, y, words, "name", sides)
-
-    def _write_where_free(self, x: Any, y: Any, words: str, kind: str, sides: list[tuple[str, int, int]]) -> None:
-        (left, top), length = self._at(x, y), len(words) * _LETTER_PIXELS
-        for width, taken in self._taken.items():
-            for anchor, dx, dy in sides:
-                start = left * width / 100 + dx - length * {"start": 0, "middle": 0.5, "end": 1}[anchor]
-                base = top * self.height / 100 + dy
-                box = (start, base - 11, start + length, base + 2)
-                inside = box[0] >= 0 and box[2] <= width + 8 and box[1] >= -4 and box[3] <= self.height
-                if inside and not any(_overlap(box, other) for other in taken):
-                    taken.append(box)
-                    self.text(x, y, words, f"{kind} {anchor} {'narrow' if width == _PHONE_PIXELS else 'wide'}", dx, dy)
-                    break
+        left, top = self._at(x, y)
+        for layout, screen in zip(self._layouts, ("wide", "narrow"), strict=True):
+            if side := layout.find_room((left, top), words):
+                if side.leader:
+                    line = tag("line", class_=f"leader {screen}", x1=0, y1=0, x2=side.leader[0], y2=side.leader[1])
+                    self._marks.insert(0, tag("svg", line, x=_share(left), y=_share(top)))
+                self.text(x, y, words, f"name {kind} {side.anchor} {screen}", side.dx, side.dy)
 
     def bare(self, kind: str = "spark") -> Markup:
         """The marks alone, small enough for a line of text or a table cell."""
@@ -177,7 +168,3 @@ class Plot:
         y_title = self.y.title and tag("span", self.y.title, class_="y-title")
         x_title = self.x.title and tag("span", self.x.title, class_="x-title")
         return tag("div", y_title, self.bare("plot"), x_title, class_="chart")
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -27,6 +27,7 @@ _FILTERS = (
     wording.listed,
     wording.month,
     wording.number,
+    wording.patent_address,
     wording.percent,
     wording.short_day,
     wording.web_address,
@@ -84,14 +85,16 @@ def _environment(*, html: bool) -> Environment:
 
 def _as_markdown(value: object) -> str:
     """Our own commands stay code, so that they can be copied. Everything else is escaped."""
-    pieces = re.split(r"(`techtrend [\w .,'\"=/-]+`)", str(value))
+    pieces = re.split(r"(`[\w .,'\"=/-]+`)", str(value))
     escaped = (piece if place % 2 else wording.markdown_text(f".{piece}.")[1:-1] for place, piece in enumerate(pieces))
     return "".join(escaped)
 
 
 def _with_code(message: str) -> Markup:
-    """Messages put commands between backticks."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
+    """Messages put commands between backticks, and some end with a ready search on Lens."""
+    text = re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message)))
+    link = r'<a href="\g<0>" target="_blank" rel="noreferrer">this Lens search</a>'
+    return Markup(re.sub(r"https://www\.lens\.org/lens/search/[\w%&;=?./~-]*\w", link, text))
 
 
 def _asset(name: str) -> str:

@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass
 from datetime import datetime
 
+from techtrend.core.home import KINDS
 from techtrend.core.run import DEFAULT_SCOPE
 from techtrend.core.tables import news, patents
 from techtrend.core.tables.runs import NOTICES
@@ -13,6 +14,7 @@ from techtrend.report.trends import Trends
 from techtrend.report.wording import age, capital, counted, day, days_between, listed, percent, short_day, spelled
 
 _LEVELS = ("error", "warning", "info")
+_NEARLY_ALL = 0.9
 _CHANGES = ("new", "rising", "fading", "merged", "split", "gone")
 
 
@@ -38,7 +40,7 @@ class Summary:
         notices = {(row["subject"], row["message"]): row for row in results.rows(NOTICES)}.values()
         self.notices = sorted(notices, key=lambda row: _LEVELS.index(row["level"]))
         for row in self.notices:
-            named = not row["subject"] or row["subject"] in row["message"]
+            named = row["subject"] in (None, *KINDS) or row["subject"] in row["message"]
             row["text"] = row["message"] if named else f"{row['subject']}: {row['message']}"
 
     def title(self) -> str:
@@ -54,9 +56,11 @@ class Summary:
             return f"The largest of {counted(len(self.trends.all), 'patent theme')}, by the published method"
         if not rising:
             return "No technology is clearly on the rise"
+        sure = any(trend["evidence"] != "weak" for trend in rising)
         if len(rising) == 1:
-            return f"One technology is clearly on the rise: {rising[0]['plain_name']}"
-        return f"{capital(spelled(len(rising)))} technologies are on the rise, led by {rising[0]['plain_name']}"
+            return f"One technology {'is' if sure else 'seems to be'} on the rise: {rising[0]['plain_name']}"
+        count = f"{capital(spelled(len(rising)))} technologies {'are' if sure else 'seem to be'} on the rise"
+        return f"{count}, led by {rising[0]['plain_name']}"
 
     def basis(self) -> str:
         window = self.trends.window
@@ -66,20 +70,31 @@ class Summary:
         filings = self.results[patents.COMPANY_TRENDS].groupby("company").families.sum()
         filers = filings.sort_values(ascending=False, kind="stable").index.tolist()
         families = counted(window["families"], "patent family", "patent families")
-        sentence = f"Drawn from {families}{f' of {listed(filers, 3)}' if filers else ''}"
-        return f"{sentence}, grouped into {counted(len(self.trends.all), 'technology', 'technologies')}."
+        sentence = f"Drawn from {families} in {counted(len(self.trends.all), 'technology', 'technologies')}"
+        if len(filers) > 1 and filings.max() >= _NEARLY_ALL * window["families"]:
+            return f"{sentence}, nearly all filed by {filers[0].rstrip('.')}."
+        return f"{sentence}, filed by {listed(filers, 3).rstrip('.')}." if filers else f"{sentence}."
 
     def provenance(self) -> list[str]:
         """Whatever sets these results apart from today's ordinary run."""
         results, run, window = self.results, self.results.run, self.trends.window
-        notes = [] if run.live else [f"A replay: it uses only what was public on {day(run.as_of)}."]
+        notes = [] if run.live else ["A replay, using only what was public then."]
         if results.paper:
             notes.append("Made with the paper preset, which follows the published method and ranks by size.")
-        if window and (scope := window["scope"].removeprefix(results.field or DEFAULT_SCOPE).strip()):
-            notes.append(f"The trends cover {'every patent loaded' if scope == 'all' else scope}.")
+        if window and (scope := self.narrowed(window["scope"])):
+            notes.append(f"The trends cover {scope}.")
         if window and window["as_of_date"].date() != run.as_of:
             notes.append(f"The trends were last ranked on {day(window['as_of_date'])}.")
         return notes
+
+    def narrowed(self, scope: str) -> str | None:
+        """In words, what `--all`, `--company` and `--since` made of a scope."""
+        field = self.results.field
+        if scope == (field or DEFAULT_SCOPE):
+            return None
+        whose, _, since = f" {scope.removeprefix(field or '').strip()}".partition(" since ")
+        wording = {"": "the followed companies' patents", " all": "every patent loaded"}
+        return wording.get(whose, f"the patents of{whose}") + (f", published since {since}" if since else "")
 
     def trust(self) -> str | None:
         """The record of past calls, in one sentence."""
@@ -117,9 +132,9 @@ class Summary:
         if names := [row["company"] for row in self.companies.followed if row["unpatented"]]:
             missing.append(Gap("warning", f"No patents loaded for {listed(names, 4).rstrip('.')}.", "companies"))
         for fate in self.results.rows(patents.FAMILY_ACCOUNTING):
-            if fate["families"] and "scope" in fate["outcome"]:
+            if "trends --all" in (fate["next_step"] or "") and not self.results.field:
                 families = counted(fate["families"], "patent family is", "patent families are")
-                missing.append(Gap("warning", f"{families} loaded but {fate['outcome']}. {fate['next_step'] or ''}"))
+                missing.append(Gap("warning", f"{families} loaded but in no scope. {fate['next_step']}"))
         return errors + missing + warnings
 
     def options(self) -> str:

@@ -11,25 +11,33 @@ from techtrend.report.wording import change, counted, month, number, percent
 
 _CHANGES = (-0.95, -0.9, -0.75, -0.5, -0.25, -0.1, 0, 0.1, 0.25, 0.5, 1, 2, 4, 9, 24, 99)
 _SHARES = (0.0001, 0.0003, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1)
-_NAMED_POINTS = 12
+_NAMED_POINTS = 16
 
 
 def _change_axis(values: Sequence[float], title: str = "") -> Axis:
     return ratio_axis([*values, -0.15, 0.15], _CHANGES, change, title, shift=1)
 
 
-def share_bars(trend: Row, height: int, *, hints: bool = True) -> Plot:
-    """Periods that are not yet fully published are grey."""
-    series = trend["series"]
-    shares = linear_axis([0, *(period["share"] or 0 for period in series)], percent, steps=3)
-    years = [period["year"] for period in series]
+def share_spark(trend: Row, height: int) -> Markup:
+    highest = max(period["share"] or 0 for period in trend["series"])
+    return _share_bars(trend, Axis(0, highest or 1), height).bare()
+
+
+def share_chart(trend: Row) -> Markup:
+    shares = linear_axis([0, *(period["share"] or 0 for period in trend["series"])], percent, steps=3)
+    return _share_bars(trend, shares, 110).framed()
+
+
+def _share_bars(trend: Row, shares: Axis, height: int) -> Plot:
+    """Years that are not yet fully published are grey."""
+    years = [period["year"] for period in trend["series"]]
     ticks = [(year, str(year)) for year in years[:: -2 if len(years) > 6 else 1]]
     x = Axis(years[0] - 0.5, years[-1] + 0.5, ticks)
     plot = Plot(x, shares, f"{trend['name']}: share of patent families, year by year", height)
-    for year, period in zip(years, series, strict=True):
+    for year, period in zip(years, trend["series"], strict=True):
         hint = f"{year}: {percent(period['share'])}, {counted(period['families'], 'family', 'families')}"
         kind = trend["tone"] if period["complete"] else "incomplete"
-        plot.bar((year - 0.4, year + 0.4), (0, period["share"] or 0), kind, hint if hints else "")
+        plot.bar((year - 0.4, year + 0.4), (0, period["share"] or 0), kind, hint)
     plot.level(0)
     return plot
 
@@ -81,7 +89,7 @@ def news_against_patents(trends: Sequence[Row]) -> Markup | None:
 
 
 def _scatter(plot: Plot, trends: Sequence[Row], x: str, y: str) -> Markup:
-    notable = sorted(trends, key=lambda trend: (trend["tone"] == "plain", -(trend["share"] or 0)))
+    notable = sorted(trends, key=lambda trend: (trend["tone"] == "plain", trend["rank"] > 5, -(trend["share"] or 0)))
     for trend in reversed(notable):
         plot.dot(trend[x], trend[y], trend["tone"], 5, trend["name"], f"#{trend['anchor']}")
         plot.keep_clear(trend[x], trend[y])
@@ -96,15 +104,18 @@ def phrase_map(phrases: Sequence[Row], trends: dict[str, Row], by_cluster: bool)
         return None
     x, y = (Axis(min(values), max(values)) for values in ([row[side] for row in phrases] for side in "xy"))
     plot = Plot(x, y, "A map of the key phrases, in which similar phrases lie close together", 420, wide=960)
-    for row in reversed(phrases):
+    for row in sorted(reversed(phrases), key=lambda row: trends[row["trend_id"]]["tone"] != "plain"):
         trend = trends[row["trend_id"]]
         kind = f"hue{trend['rank'] % 6}" if by_cluster else trend["tone"]
         radius = 2.5 + 6 * (row["families"] / phrases[0]["families"]) ** 0.5 * (phrases[0]["families"] > 1)
         hint = f"{row['phrase']} ({trend['name']})"
         plot.dot(row["x"], row["y"], f"soft {kind}", radius, hint, f"#{trend['anchor']}")
-    leading = {row["trend_id"]: row for row in reversed(phrases)}.values()
-    for row in sorted(leading, key=lambda row: (trends[row["trend_id"]]["tone"] == "plain", -row["families"]))[:40]:
-        plot.name(row["x"], row["y"], row["phrase"])
+    # Each trend is named by its most telling phrase on the map, and those that are moving choose their places first.
+    placed = {(row["trend_id"], row["phrase"]): row for row in phrases}
+    for trend in sorted(trends.values(), key=lambda trend: trend["tone"] == "plain")[:40]:
+        keys = ((trend["trend_id"], phrase) for phrase in trend["key_phrases"] or ())
+        if row := next((placed[key] for key in keys if key in placed), None):
+            plot.name(row["x"], row["y"], row["phrase"], trend["tone"])
     return plot.bare("plot map")
 
 

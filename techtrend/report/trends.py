@@ -1,5 +1,7 @@
 """The patent trends, each joined to the evidence behind it."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 import pandas as pd
@@ -13,7 +15,8 @@ _LEADING, _WATCHED_RANKS = 10, 5
 _YEARS_DRAWN, _YEARS_COMPARED = 10, 3
 _HEAT_TRENDS, _HEAT_COMPANIES = 60, 10
 _HEAT_STEPS = (0.02, 0.05, 0.1, 0.2)
-_MAP_PHRASES = 1500
+_FEWEST_FOR_A_SHARE = 5
+_MAP_PHRASES, _PAPER_MAP_PHRASES = 600, 4000
 
 _READINGS = {
     "both rising": "News coverage is rising too.",
@@ -33,7 +36,13 @@ class Trends:
         self.by_id = {row["trend_id"]: row for row in self.all}
         series = grouped(results.rows(patents.TREND_SERIES, "period_start"), "trend_id")
         for place, trend in enumerate(self.all, 1):
-            trend["plain_name"], trend["name"] = trend["name"], capital(trend["name"])
+            phrases = {phrase.casefold(): phrase for phrase in trend["key_phrases"] or ()}
+            # The key phrase knows whether the name has a capital of its own, inside a sentence.
+            trend["plain_name"] = phrases.pop(trend["name"].casefold(), trend["name"])
+            trend["name"], trend["other_phrases"] = (
+                capital(trend["name"]),
+                _adding_words(trend["name"], phrases.values()),
+            )
             trend["anchor"] = f"trend-{place}"
             trend["tone"] = trend["status"] if trend["status"] in ("rising", "fading") else "plain"
             trend["series"] = [
@@ -57,24 +66,36 @@ class Trends:
         return [row for row in near if (row["growth"] or 0) > 0][: _LEADING - len(self.leading)]
 
     @cached_property
-    def key_phrases(self) -> pd.DataFrame:
-        """trend_id, family_id and phrase, for each family that holds one of its trend's key phrases."""
-        pairs = [(row["trend_id"], phrase) for row in self.all for phrase in row["key_phrases"] or ()]
-        keys = pd.DataFrame(pairs, columns=["trend_id", "phrase"], dtype="str")
-        phrases = self.results[patents.PATENT_PHRASES][["family_id", "phrase"]].astype("str")
-        members = self.results[patents.TREND_PATENTS][["family_id", "trend_id"]].astype("str")
-        return phrases[phrases.phrase.isin(keys.phrase)].merge(members).merge(keys).drop_duplicates()
+    def family_phrases(self) -> dict[str, list[str]]:
+        """The key phrases of its trend that each family holds, as one of its own phrases or within one."""
+        members, phrases = self.results[patents.TREND_PATENTS], self.results[patents.PATENT_PHRASES]
+        own: dict[str, str] = defaultdict(str)
+        for family, phrase in zip(phrases.family_id.tolist(), phrases.phrase.tolist(), strict=True):
+            own[family] += f" {phrase} |"
+        keys = {
+            key: [(phrase, f" {phrase} ") for phrase in row["key_phrases"] or ()] for key, row in self.by_id.items()
+        }
+        return {
+            family: [phrase for phrase, whole in keys.get(trend, ()) if whole in own[family]]
+            for family, trend in zip(members.family_id.tolist(), members.trend_id.tolist(), strict=True)
+        }
 
     def dossiers(self) -> list[Row]:
         results = self.results
-        members = results[patents.TREND_PATENTS].sort_values("closeness", ascending=False, kind="stable")
+        members = results[patents.TREND_PATENTS]
+        held = zip(members.trend_id.tolist(), self.family_phrases.values(), strict=True)
+        counts = Counter((trend, phrase) for trend, phrases in held for phrase in phrases)
+        # Recent families come first, since they are what makes a trend rise.
+        members = members.assign(
+            recent=members.publication_date >= pd.Timestamp((self.window or {}).get("recent_start"))
+        )
+        members = members.sort_values(["recent", "closeness"], ascending=False, kind="stable")
         typical = top_of_each(members.drop_duplicates(["trend_id", "title"]), "trend_id", 6)
         filers = results[patents.COMPANY_TRENDS].sort_values(["recent_families", "families"], ascending=False)
         leading_filers = top_of_each(filers, "trend_id", 6)
         newest = results[patents.TREND_HEADLINES].sort_values("published_at", ascending=False, kind="stable")
         headlines = top_of_each(newest, "trend_id", 8)
         quarters = grouped(results.rows(patents.TREND_NEWS, "period_start"), "trend_id")
-        counts = self.key_phrases.value_counts(["trend_id", "phrase"]).to_dict()
         return [
             {
                 **trend,
@@ -82,7 +103,7 @@ class Trends:
                 "leading_filers": leading_filers[key],
                 "stories": headlines[key],
                 "quarters": quarters[key][-16:],
-                "phrases": [(phrase, counts.get((key, phrase), 0)) for phrase in trend["key_phrases"] or ()],
+                "phrases": [(phrase, counts[key, phrase]) for phrase in trend["key_phrases"] or ()],
             }
             for key, trend in self.by_id.items()
         ]
@@ -97,7 +118,9 @@ class Trends:
         companies = list(dict.fromkeys([*sorted(ours), *sizes.index]))[:_HEAT_COMPANIES]
         shown = records(cells[cells.company.isin(companies)])
         for cell in shown:
-            cell["heat"] = sum((cell["portfolio_share"] or 0) >= step for step in _HEAT_STEPS)
+            # One patent of two is no 50% bet, so a small portfolio gets counts and no colour.
+            enough = sizes[cell["company"]] >= _FEWEST_FOR_A_SHARE
+            cell["heat"] = sum((cell["portfolio_share"] or 0) >= step for step in _HEAT_STEPS) if enough else None
         return {
             "companies": companies,
             "sizes": sizes.to_dict(),
@@ -108,8 +131,8 @@ class Trends:
     def mapped_phrases(self) -> list[Row]:
         phrases = self.results[patents.PHRASE_MAP]
         phrases = phrases[phrases.trend_id.isin(self.by_id)].sort_values("families", ascending=False, kind="stable")
-        each = max(_MAP_PHRASES // max(len(self.all), 1), 1)
-        return records(phrases.groupby("trend_id").head(each))
+        each = (_PAPER_MAP_PHRASES if self.results.paper else _MAP_PHRASES) // len(self.all) + 1
+        return records(phrases.drop_duplicates("phrase").groupby("trend_id").head(each))
 
     def past_calls(self) -> list[Row]:
         calls = self.results[patents.TREND_CALLS]
@@ -120,6 +143,16 @@ class Trends:
         scores = self.results[SCORES]
         rates = scores[(scores.task == "trends") & (scores.metric == "hit_rate") & scores.value.notna()]
         return grouped(records(rates), "subject")
+
+
+def _adding_words(name: str, phrases: Iterable[str]) -> list[str]:
+    """The phrases that say something which the name and those before them have not."""
+    said, kept = set(name.casefold().split()), []
+    for phrase in phrases:
+        if not said.issuperset(words := phrase.casefold().split()):
+            said.update(words)
+            kept.append(phrase)
+    return kept
 
 
 def _sentence(trend: Row) -> str:

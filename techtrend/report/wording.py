@@ -1,12 +1,15 @@
 """Numbers, dates and lists as a reader would say them, and outside text made safe to show."""
 
 import re
+from calendar import month_abbr
 from collections.abc import Sequence
 from datetime import date, datetime
 
 MISSING = "–"
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
+_PATENT_NUMBER = re.compile(r"[A-Z]{2,4}\d{5,}(?:[A-Z]\d?)?")
+_ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]|~$]|&(?=#?\w+;)|^#")
 
 
@@ -79,6 +82,16 @@ def capital(text: str | None) -> str:
 def web_address(url: str | None) -> str | None:
     """Anything else, such as javascript: or file:, is never made a link."""
     return url if url and _WEB_ADDRESS.fullmatch(url) else None
+
+
+def patent_address(url: str | None, number: str | None, synthetic: bool) -> str | None:
+    """Its page at the source or, where the file gave none, at Google Patents, whose addresses follow from numbers."""
+    real = not synthetic and number and _PATENT_NUMBER.fullmatch(number)
+    return web_address(url) or (f"https://patents.google.com/patent/{number}" if real else None)
+
+
+def with_plain_dates(sentence: str) -> str:
+    return _ISO_DATE.sub(lambda found: f"{int(found[3])} {month_abbr[int(found[2])]} {found[1]}", sentence)
 
 
 def markdown_text(text: object) -> str:

@@ -37,7 +37,7 @@ def load(home, table, layout="plain", origin="file.csv", **columns):
 
 
 def test_an_empty_home_gets_a_brief_that_says_how_to_fill_it(home):
-    with pytest.raises(InputError, match="no results in .* `techtrend run`"):
+    with pytest.raises(InputError, match=r"no results in .* `techtrend run`"):
         techtrend.brief(home=home.root)
     assert not home.root.exists()
     with open_run("run", home=home.root) as context:
@@ -82,7 +82,7 @@ def test_report_shows_the_newest_results_and_says_which(home):
 
     store_results(home, text=named("Later"))
     assert "led by Later" in text_of(home)
-    assert "led by Wide" in text_of(home, all_patents=True)
+    assert "led by Wide" in text_of(home, all=True)
     with pytest.raises(InputError, match=r"newest are as of 2024-03-08 \(preset default, scope default\)"):
         text_of(home, preset="paper")
     assert techtrend.sql("SELECT count(*) FROM runs", home=home.root).rows == [(4,)]
@@ -122,7 +122,7 @@ def test_failures_and_stale_or_missing_input_are_on_the_first_screen(home):
     ("statuses", "headline", "listed"),
     [
         (["rising"] * 13, "13 technologies are on the rise", 10),
-        (["too little evidence"] * 12 + ["rising"], "One technology is clearly on the rise: technology 12", 1),
+        (["too little evidence"] * 12 + ["rising"], "One technology seems to be on the rise: technology 12", 1),
         (["too little evidence"] * 13, "No technology is clearly on the rise", 0),
         (["muted"] * 13, "Too little evidence", 0),
     ],

@@ -24,7 +24,7 @@ def report(
     companies: Annotated[
         list[str] | None, Option("--company", help="The results of `trends --company`. Repeatable.", metavar="NAME")
     ] = None,
-    all_patents: Annotated[bool, Option("--all", help="The results of `trends --all`.")] = False,
+    everyone: Annotated[bool, Option("--all", help="The results of `trends --all`.")] = False,
     home: HomeOption = None,
     _offline: OfflineOption = False,
 ) -> None:
@@ -36,6 +36,6 @@ def report(
         preset=preset,
         field=field,
         companies=companies or (),
-        all_patents=all_patents,
+        all=everyone,
     )
     say(str(answer).rstrip())
