@@ -5,6 +5,7 @@ from pathlib import Path
 
 import tomlkit
 
+from techtrend.core.edits import EDITS_TEMPLATE
 from techtrend.core.errors import InputError
 from techtrend.core.home import KINDS, Home
 from techtrend.core.links import lens_search_link
@@ -24,7 +25,7 @@ class Setup:
 
 
 def init(*, field: str | None = None, about: str | None = None, home: str | Path | None = None) -> Setup:
-    """Write a commented techtrend.toml, unless there is one, and the inbox folders.
+    """Write a commented techtrend.toml and edits.toml, unless they exist, and the inbox folders.
 
     `field` adds a field of that name, described by the sentence `about` or else by the name itself.
     """
@@ -36,6 +37,8 @@ def init(*, field: str | None = None, about: str | None = None, home: str | Path
         if field:
             entry = document.setdefault("fields", tomlkit.table(is_super_table=True)).setdefault(field, {})
             entry["about"] = about or entry.get("about") or field.replace("-", " ").replace("_", " ")
+    if not folder.edits_file.exists():
+        folder.edits_file.write_text(EDITS_TEMPLATE, encoding="utf-8")
     for kind in KINDS:
         folder.inbox(kind).mkdir(parents=True, exist_ok=True)
     link = None

@@ -21,9 +21,8 @@ def warn(text: str) -> None:
 
 
 def show_notices(notices: Iterable[Notice]) -> None:
-    for level, subject, message in notices:
-        prefix = "Note" if level == "info" else level.capitalize()
-        warn(f"{prefix}: {subject}: {message}" if subject and subject not in message else f"{prefix}: {message}")
+    for notice in notices:
+        warn(f"{'Note' if notice.level == 'info' else notice.level.capitalize()}: {notice.sentence}")
 
 
 def cell_text(value: Any, spec: str = "") -> str:

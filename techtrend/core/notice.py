@@ -8,3 +8,8 @@ class Notice(NamedTuple):
     """An error means that work was left undone, and makes a flow run visibly not clean."""
     subject: str | None
     message: str
+
+    @property
+    def sentence(self) -> str:
+        named = not self.subject or self.subject in self.message
+        return self.message if named else f"{self.subject}: {self.message}"

@@ -24,14 +24,21 @@ _TAGGING = ["tok2vec", "tagger", "attribute_ruler", "lemmatizer"]
 @cache
 def load_tagger(folder: Path | None = None, *, entities: bool = False) -> "Language":
     import spacy
+    from thinc.api import NumpyOps
 
     try:
-        return spacy.load(locate_tagger(folder), exclude=["parser", "senter", *(_TAGGING if entities else ["ner"])])
+        tagger = spacy.load(locate_tagger(folder), exclude=["parser", "senter", *(_TAGGING if entities else ["ner"])])
     except Exception as error:
         raise ModelError(
             f"Cannot load spaCy's model {folder or _MODEL}: {error} Check the connection to conda-forge, or run"
             f" `python -m spacy download {_MODEL}`, or set `tagger` in techtrend.toml to a folder that holds it."
         ) from error
+    # NumPy's matrix product tags twice as fast as the one that spaCy brings.
+    ops = NumpyOps(use_blis=False)
+    for _, component in tagger.pipeline:
+        for layer in component.model.walk() if getattr(component, "model", None) else ():
+            layer.ops = ops
+    return tagger
 
 
 def locate_tagger(folder: Path | None = None) -> Path | str:

@@ -27,15 +27,16 @@ def newest_rows(table: Table, runs_where: str, per: tuple[str, ...]) -> str:
 
 
 def view_statements() -> Iterator[str]:
-    yield "CREATE SCHEMA history"
-    yield "CREATE SCHEMA latest"
+    """A warehouse that was restored from a snapshot already has these, perhaps from an older version."""
+    yield "CREATE SCHEMA IF NOT EXISTS history"
+    yield "CREATE SCHEMA IF NOT EXISTS latest"
     for name in input_views():
-        yield f"CREATE VIEW main.{name} AS {input_query(name, date.max)}"
+        yield f"CREATE OR REPLACE VIEW main.{name} AS {input_query(name, date.max)}"
     for table in declared_tables():
         if table.schema == "computed":
             every_run = f"SELECT {_RESULT_COLUMNS} FROM {table.qualified} AS result JOIN main.runs USING (run_id)"
             newest = newest_rows(table, "true", per=("as_of_date", "preset", "scope"))
             latest = newest_rows(table, "live AND preset = 'default'", per=("scope",))
-            yield f"CREATE VIEW history.{table.name} AS {every_run}"
-            yield f"CREATE VIEW main.{table.name} AS {newest}"
-            yield f"CREATE VIEW latest.{table.name} AS {latest}"
+            yield f"CREATE OR REPLACE VIEW history.{table.name} AS {every_run}"
+            yield f"CREATE OR REPLACE VIEW main.{table.name} AS {newest}"
+            yield f"CREATE OR REPLACE VIEW latest.{table.name} AS {latest}"
