@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from techtrend.core.home import Home
-from techtrend.storage.snapshot import Rows, query_snapshot
+from techtrend.storage.snapshot import query_snapshot
 from techtrend.tasks.service import serving_url
 from techtrend.tasks.status import LAST_RUNS, OPEN_ERRORS, freshness_query
 
@@ -15,14 +16,17 @@ class Status:
     brief: Path | None
     serving: str | None
     """The API address of `serve`, if it is up."""
-    tables: dict[str, Rows]
-    """By title. There are none while nothing is loaded."""
+    tables: dict[str, list[dict[str, Any]]]
+    """The rows of each table that has any, by its title."""
 
 
 def status(*, home: str | Path | None = None) -> Status:
     """How fresh the inputs are, how the last runs went, and which errors still stand."""
     folder = Home.locate(home)
     queries = {"inputs": freshness_query(), "last runs": LAST_RUNS, "open errors": OPEN_ERRORS}
-    tables = {title: query_snapshot(folder, query) for title, query in queries.items() if folder.snapshot.exists()}
+    # As one query, since opening the snapshot takes longer than answering it.
+    columns = ", ".join(f'(SELECT list(line) FROM ({query}) AS line) AS "{title}"' for title, query in queries.items())
+    [found] = query_snapshot(folder, f"SELECT {columns}").records() if folder.snapshot.exists() else [{}]
+    tables = {title: rows for title, rows in found.items() if rows}
     brief = folder.reports / "latest.html"
     return Status(folder.root, brief if brief.exists() else None, serving_url(folder), tables)

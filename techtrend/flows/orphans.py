@@ -45,8 +45,8 @@ def absorb_missed_runs(current: FlowRun) -> None:
             "next_scheduled_start_time": {"before_": datetime.now(UTC)},
         }
     )
+    why = f"It was missed, and {current.name} catches up."
     with get_client(sync_client=True) as client:
         while missed := client.read_flow_runs(flow_run_filter=wanted):
             for run in missed:
-                skipped = Cancelled(name="Skipped", message=f"It was missed, and {current.name} caught up.")
-                client.set_flow_run_state(run.id, skipped, force=True)
+                client.set_flow_run_state(run.id, Cancelled(name="Skipped", message=why), force=True)

@@ -4,8 +4,9 @@ import os
 import signal
 import subprocess
 import threading
+from typing import Any
 
-from prefect import serve
+from prefect import Flow, serve
 from prefect.deployments.runner import EntrypointType
 from prefect.schedules import Cron
 
@@ -21,6 +22,11 @@ POLL_SECONDS = 3
 
 def serve_deployments(server: Server, schedules: ScheduleSettings) -> None:
     """Returns after Ctrl-C or SIGTERM."""
+    flows: list[tuple[str, Flow[..., Any], str | None]] = [
+        ("nightly", deployments.nightly, schedules.nightly),
+        ("monthly", deployments.monthly, schedules.monthly),
+        ("ad-hoc", deployments.ad_hoc, None),
+    ]
     offered = [
         flow.to_deployment(
             name,
@@ -29,11 +35,7 @@ def serve_deployments(server: Server, schedules: ScheduleSettings) -> None:
             # By module, since an installed package has no source file under the working folder.
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
-        for name, flow, cron in [
-            ("nightly", deployments.nightly, schedules.nightly),
-            ("monthly", deployments.monthly, schedules.monthly),
-            ("ad-hoc", deployments.ad_hoc, None),
-        ]
+        for name, flow, cron in flows
     ]
     stopped = threading.Event()
     if server.process:

@@ -133,14 +133,14 @@ def test_a_failed_step_spares_those_that_do_not_need_it_until_a_later_run_mends_
     expected = {"bursts": "Failed", "outlook": "Skipped", "trends": "Skipped", "grading": "Completed"}
     assert expected.items() <= last_task_states(home).items()
     status = techtrend.status(home=home.root)
-    assert status.tables["last runs"].records()[0]["outcome"] == "3 errors"
-    assert {error["step"] for error in status.tables["open errors"].records()} == {"bursts", "outlook", "trends"}
+    assert status.tables["last runs"][0]["outcome"] == "3 errors"
+    assert {error["step"] for error in status.tables["open errors"]} == {"bursts", "outlook", "trends"}
 
     result = techtrend.run(["nvda", "Fennwick Optics"], home=home.root, offline=True)
 
     assert not result.failed_steps
     assert "no luck" not in result.brief.read_text()
-    assert not techtrend.status(home=home.root).tables["open errors"].rows
+    assert "open errors" not in techtrend.status(home=home.root).tables
     assert last_task_states(home)["brief"] == "Completed", "task runs went to the earlier run's server"
     followed = result.company_signals.query("selected").set_index("company")["ticker"].fillna("none")
     assert followed.to_dict() == {"Nvidia": "NVDA", "Fennwick Optics": "none"}

@@ -34,7 +34,7 @@ def test_status_of_a_new_home_says_how_to_begin_and_creates_nothing(home, cli):
 def test_status_gives_the_age_and_counts_of_each_input_without_heavy_imports(home, tmp_path):
     load_news(home, tmp_path, days_old=10)
 
-    [news] = techtrend.status(home=home.root).tables["inputs"].records()
+    [news] = techtrend.status(home=home.root).tables["inputs"]
     assert (news["kind"], news["days_old"], news["rows_loaded"], news["rows_rejected"]) == ("news", 10, 2, 1)
 
     command = [sys.executable, "-X", "importtime", "-c", f"import techtrend; techtrend.status(home='{home.root}')"]

@@ -29,9 +29,8 @@ def status(home: HomeOption = None) -> None:
     say(f"Home:      {found.home}")
     say(f"Brief:     {found.brief or 'none yet; `techtrend run` writes one'}")
     say(f"Schedules: {f'served at {found.serving}' if found.serving else 'off; `techtrend serve` starts them'}")
-    for title, table in found.tables.items():
-        if table.rows:
-            show_rows(title.capitalize(), [name.replace("_", " ") for name in table.columns], table.rows)
+    for title, rows in found.tables.items():
+        show_rows(title.capitalize(), [name.replace("_", " ") for name in rows[0]], ([*row.values()] for row in rows))
 
 
 @commands.command(rich_help_panel=_PANEL)
