@@ -1,0 +1,20 @@
+"""How each data service last answered."""
+
+from techtrend.core.tables import Column, Table
+
+SOURCES = Table(
+    "sources",
+    "main",
+    "one service or feed, as of the last live fetch that asked it",
+    (
+        Column("kind", "VARCHAR", "the kind of input", required=True),
+        Column("source", "VARCHAR", "the service or feed", required=True),
+        Column("state", "VARCHAR", "fresh; catching up, if time ran out; or stale, if it failed", required=True),
+        Column("asked_at", "TIMESTAMP", "UTC; the last fetch", required=True),
+        Column("fresh_at", "TIMESTAMP", "UTC; the last fetch in which it did not fail"),
+        Column("problem", "VARCHAR", "why it is stale"),
+        Column("quota_left", "BIGINT", "requests that the service said were left"),
+        Column("paused_until", "TIMESTAMP", "UTC; it asked not to be called before then"),
+    ),
+    key=("kind", "source"),
+)
