@@ -32,7 +32,7 @@ def headlines(world: World, random: Random, today: date) -> pd.DataFrame:
             publish(days_ago, words["technology"], device=world.rising.devices)
 
     for firm in (firm for firm in world.firms if firm.bursting):
-        ended = random.randint(1, 50)
+        ended = random.choice((1, 1, 8, 20))
         for _ in range(random.randint(45, 90)):
             publish(ended + random.randrange(28), words["firm"], firm=[firm.short_name])
     for _ in range(90):

@@ -52,8 +52,8 @@ def draw_world(random: Random) -> World:
         for role in ("rising", "fading", "big")
     )
     names = random.sample(vocabulary()["firms"], k=len(vocabulary()["firms"]))
-    # The first has no shares, and the first five burst.
-    firms = [Firm(name, f"SYN-{name[:4].upper()}" if place else None, place < 5) for place, name in enumerate(names)]
+    # The first has no shares, and the first five burst. No exchange has the suffix XX.
+    firms = [Firm(name, f"{name[:4].upper()}.XX" if place else None, place < 5) for place, name in enumerate(names)]
     return World(firms, technologies, rising, fading, big)
 
 
