@@ -38,5 +38,12 @@ def bursts(*, since: date | str | None = None, method: str | None = None, **opti
         raise InputError(f"--since {start} is later than the as-of date, {end}. Give an earlier date.")
     with open_run("bursts", {"news": {"method": method}}, **options) as context:
         step = find_bursts(context, start)
-    frames = (step.frames[table] for table in (BURSTS, THEMES, COMPANY_SIGNALS, BURST_HEADLINES, COMPANY_REVIEW))
-    return NewsResult(*frames, notices=step.notices)
+    frames = step.frames
+    return NewsResult(
+        frames[BURSTS],
+        frames[THEMES],
+        frames[COMPANY_SIGNALS],
+        frames[BURST_HEADLINES],
+        frames[COMPANY_REVIEW],
+        step.notices,
+    )

@@ -1,12 +1,14 @@
 """The companies that techtrend knows: the shipped list, which is model-compiled, and the user's watchlist."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 
 from techtrend.core.settings import Settings
+from techtrend.core.settings.watchlist import WatchlistEntry
 
 
 @dataclass(frozen=True)
@@ -28,24 +30,31 @@ class Company:
 
 
 def known_companies(settings: Settings) -> tuple[Company, ...]:
-    """A watchlist entry overrides the company that has its name, or else its ticker."""
+    """A watchlist entry overrides the company that has its name, else its ticker, else its name as a former one."""
     companies = {company.name: company for company in shipped_companies()}
     for entry in settings.watchlist:
-        same_ticker = (company for company in companies.values() if entry.ticker and company.ticker == entry.ticker)
-        named = (company for company in companies.values() if company.name.casefold() == entry.name.casefold())
-        known = next(named, None) or next(same_ticker, None) or Company(entry.name)
+        known = _meant_by(entry, companies.values())
         companies.pop(known.name, None)
         if entry.ignore:
             continue
         given = entry.model_dump(include={"ticker", "aliases", "unless", "applicants", "ours"}, exclude_defaults=True)
         company = replace(known, **given, always=entry.always)
-        if known.name.casefold() != entry.name.casefold():
+        if entry.name.casefold() not in map(str.casefold, (known.name, *known.aliases)):
             former = (known.name,)
             company = replace(
                 company, name=entry.name, aliases=company.aliases + former, applicants=company.applicants + former
             )
         companies[company.name] = replace(company, ticker=company.ticker or None)
     return tuple(companies.values())
+
+
+def _meant_by(entry: WatchlistEntry, companies: Collection[Company]) -> Company:
+    name = entry.name.casefold()
+    named = (company for company in companies if company.name.casefold() == name)
+    listed = (company for company in companies if entry.ticker and company.ticker == entry.ticker)
+    # A former name or a subsidiary is both an alias and an applicant; a product is not.
+    parent = (c for c in companies if name in set(map(str.casefold, c.aliases)) & set(map(str.casefold, c.applicants)))
+    return next(chain(named, listed, () if entry.ticker or entry.ignore else parent), Company(entry.name))
 
 
 def find_company(companies: Iterable[Company], text: str) -> Company | None:

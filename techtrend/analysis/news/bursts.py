@@ -19,7 +19,6 @@ from techtrend.core.settings.news import NewsSettings
 STATES = ("under way", "fading", "over")
 LEAST_INTEREST = 1 / 16
 """Four half-lives: an older burst is history, and selects nobody."""
-_COMPANY_EVIDENCE = 0.75
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,8 @@ def story_interest(corpus: Corpus, since: date | None, settings: NewsSettings) -
 def collect_bursts(
     corpus: Corpus, mentions: Occurrences, companies: Sequence[Company], since: date | None, settings: NewsSettings
 ) -> Bursts:
-    # There are far fewer companies than terms to burst by chance, so less evidence is as safe.
-    lenient = settings.model_copy(update={"least_evidence": settings.least_evidence * _COMPANY_EVIDENCE})
+    # A missed company drops out of every later step, while a false one only ranks low, so companies get more leeway.
+    lenient = settings.model_copy(update={"chance_share": 5 * settings.chance_share})
     of_companies, company_stories = _described(corpus, mentions, lenient)
     of_companies["company"] = of_companies["term"] = [companies[number].name for number in of_companies.term_id]
     of_terms, term_stories = _described(corpus, corpus.terms.occurrences, settings)

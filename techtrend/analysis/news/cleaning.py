@@ -86,7 +86,7 @@ def copies(tokens: Tokens, telling: Mask, day: Ints) -> Mask:
     wording, _ = pd.factorize(np.add.reduceat(value, tokens.starts[:-1]))
     shared = np.flatnonzero((np.bincount(wording)[wording] > 1) & tokens.any_in_story(telling))
     shared = shared[np.argsort(wording[shared], kind="stable")]
-    spell = np.cumsum(np.diff(day[shared], prepend=day[:1]) > SYNDICATION_DAYS)
+    spell = np.cumsum(np.diff(day[shared], prepend=day[:1]) > SYNDICATION_DAYS, dtype=np.int64)
     starts = run_starts(wording[shared], spell)
     # A headline that recurs without a pause counts once a week, not once for ever.
     week = (day[shared] - np.repeat(day[shared[starts]], np.diff(starts, append=len(shared)))) // (SYNDICATION_DAYS + 1)

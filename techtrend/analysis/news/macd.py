@@ -24,9 +24,9 @@ def _moving_average(values: Floats, span: int) -> Floats:
     return average
 
 
-def macd(cells: Cells, periods: int, least_evidence: float) -> Spans:
-    """Runs of positive burstiness. Chance alone makes those all the time, so each must also hold more stories than the
-    term's usual share explains, by a log-likelihood ratio of `least_evidence`."""
+def macd(cells: Cells, periods: int) -> tuple[Spans, Floats]:
+    """Runs of positive burstiness that hold more stories than the term's usual share explains. Chance alone makes such
+    runs all the time, so each comes with the log-likelihood ratio of its stories."""
     starts = run_starts(cells.term)
     column = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(cells.term)))
     run, weight = np.zeros(len(column), dtype=np.int64), np.zeros(len(column))
@@ -46,5 +46,5 @@ def macd(cells: Cells, periods: int, least_evidence: float) -> Spans:
     first, last = rising[groups], np.maximum.reduceat(rising, groups)
     stories = np.add.reduceat(cells.count[rising], groups)
     expected = (cells.through[last] - cells.before[first]) * cells.share[first]
-    real = (stories > expected) & (xlogy(stories, stories / expected) - stories + expected >= least_evidence)
-    return Spans(first[real], last[real], weight[first[real]])
+    evidence, raised = xlogy(stories, stories / expected) - stories + expected, stories > expected
+    return Spans(first[raised], last[raised], weight[first[raised]]), evidence[raised]

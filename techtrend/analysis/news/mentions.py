@@ -98,7 +98,13 @@ class Reader:
         # A name of the user's may be an everyday word too, which the headlines themselves give away.
         everyday = length == 1 and (~written & cased).sum() > max(2, written.sum())
         places = places[written | ~cased]
-        return places[self._reads_as_company(places, length, name)] if ambiguous or everyday else places
+        if not (ambiguous or everyday):
+            return places
+        clear = self._reads_as_company(places, length, name)
+        # Where most of its many uses are clearly the company, so are the rest, but for compounds such as "Meta-Search".
+        if clear.sum() >= max(10, len(places) / 2) and not everyday:
+            clear |= ~self.hyphenated[tokens.spelling[places]] & self.has_capitals[tokens.story[places]]
+        return places[clear]
 
     def _reads_as_company(self, places: Ints, length: int, name: str) -> Mask:
         tokens, before, after = self.tokens, places - 1, places + length

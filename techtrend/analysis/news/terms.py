@@ -64,15 +64,15 @@ def count_terms(tokens: Tokens, day: Ints) -> Terms:
     position = np.flatnonzero(readable & content[tokens.word])
     phrase, ends_well = singular[tokens.word[position]], np.ones(len(position), dtype=bool)
     continues = content | number | tokens.among(wordlists.CONNECTORS)
-    terms, positions, lengths = [], [], []
+    terms, positions, lengths = [], [], np.empty(0, dtype=np.int64)
     for length in range(1, LONGEST_PHRASE + 1):
         # A phrase is no commoner than its beginning, so only frequent ones are extended.
         frequent = np.bincount(phrase) >= FEWEST_STORIES
         kept = frequent[phrase]
         position, phrase, ends_well = position[kept], (np.cumsum(frequent) - 1)[phrase[kept]], ends_well[kept]
-        terms.append(phrase[ends_well] + sum(map(len, lengths)))
+        terms.append(phrase[ends_well] + len(lengths))
         positions.append(position[ends_well])
-        lengths.append(np.full(frequent.sum(), length))
+        lengths = np.append(lengths, np.full(frequent.sum(), length))
         if length < LONGEST_PHRASE:
             word = tokens.word[position + length]
             kept = readable[position + length] & np.where(ends_well, continues[word], content[word])
@@ -80,7 +80,7 @@ def count_terms(tokens: Tokens, day: Ints) -> Terms:
             phrase, _ = pd.factorize(phrase[kept] * len(singular) + singular[word])
             ends_well = content[word] | number[word]
     occurrences = Occurrences.of(np.concatenate(terms), np.concatenate(positions), tokens)
-    return Terms(occurrences, np.concatenate(lengths), counted, headline, readable & (content | number)[tokens.word])
+    return Terms(occurrences, lengths, counted, headline, readable & (content | number)[tokens.word])
 
 
 def _singulars(tokens: Tokens, content: Mask) -> Ints:

@@ -22,7 +22,7 @@ class NewsSettings(Section):
     """Kleinberg's s: how many times its usual share a bursting term takes. Each is tried."""
     gamma: float = Field(1, ge=0, le=100)
     """Kleinberg's gamma: the higher, the more it takes to start a burst."""
-    least_evidence: float = Field(11, ge=0)
-    """The log-likelihood ratio that a burst needs. Lower finds more, sooner, and more of them by chance."""
+    chance_share: float = Field(0.02, gt=0, le=1)
+    """The share of bursts that may be due to chance, at most. Higher finds more, and sooner; 1 keeps every one."""
 
-    PAPER: ClassVar[dict[str, Any]] = {"ratios": (2,), "period_days": 7, "least_evidence": 0}
+    PAPER: ClassVar[dict[str, Any]] = {"ratios": (2,), "period_days": 7, "chance_share": 1}
