@@ -28,6 +28,10 @@ def ingest(
     """
     find_kind(kind)
     if not paths:
+        if ticker:
+            raise InputError(
+                f"--ticker names the share in a file. To fetch {ticker}, add its company to the watchlist."
+            )
         from techtrend.tasks.fetch import fetch
 
         with open_run("ingest", offline=offline, home=home, field=field) as context:
@@ -47,8 +51,8 @@ def undo(load_id: int, *, home: str | Path | None = None) -> Load:
 
 
 def _files(path: Path) -> list[Path]:
-    if not path.exists():
-        raise InputError(f"There is no file or folder {path}.")
+    if not path.is_file() and not path.is_dir():
+        raise InputError(f"There is no file or folder {path}. Check the name; a pipe must be saved to a file first.")
     if not (files := files_under(path.absolute())):
         raise InputError(f"{path} holds no data files, such as .csv, .xlsx, .parquet, .json or .xml.")
     return files

@@ -31,7 +31,7 @@ def test_the_command_counts_rejected_rows_and_names_the_file_that_failed(cli, ho
     assert "a.csv: 2 rows loaded, 1 rejected (load 1" in done.stdout
     assert "1 rejected: published_at is not a date" in done.stdout
     assert "b.csv was not loaded. It has no column for published_at or title" in done.stderr
-    assert ask(home, "SELECT line, content FROM rejected_rows") == [(3, '{"published_at":"soon","title":"Second"}')]
+    assert ask(home, "SELECT line, content FROM rejected_rows") == [(3, '{"published_at": "soon", "title": "Second"}')]
 
 
 def test_a_load_is_undone_by_its_id_and_can_be_made_again(home, write):

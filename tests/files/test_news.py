@@ -5,6 +5,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
+from techtrend.core.errors import InputError
 from techtrend.sources.files.kinds.news import news_batch
 
 FEED = """<?xml version="1.0" encoding="ISO-8859-1"?><rss version="2.0"><channel><title>Gazette</title>
@@ -69,3 +70,14 @@ def test_what_only_looks_alike_stays_apart(merged):
         *[("2024-01-01", f"Video {number}", f"https://a.org/watch?v={number}") for number in (1, 2)],
     )
     assert len(merged("news", batch)) == len(batch.rows) == 13
+
+
+def test_a_patent_export_is_not_taken_for_news(parse):
+    with pytest.raises(InputError, match="holds patents"):
+        parse("news", "Lens ID,Title,Publication Date\n001-X,Widget,2020-01-01\n")
+
+
+def test_a_page_without_stories_is_an_empty_batch():
+    batch = stories()
+    assert batch.rows.empty
+    assert batch.rejected.empty

@@ -1,5 +1,6 @@
 """A table on its way from cells to checked rows, and what a kind of input declares."""
 
+import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -9,6 +10,7 @@ import pandas as pd
 from techtrend.core.batch import Batch
 from techtrend.sources.files.layout import Layout
 from techtrend.sources.files.source import Source
+from techtrend.sources.files.values import cell_text
 
 _KEPT_CHARACTERS = 2000
 
@@ -47,9 +49,9 @@ class Sheet:
         where = where.reindex(self.cells.index).fillna(False).astype(bool)
         if where.any():
             rows = (self.cells if self.as_read is None else self.as_read).loc[where.index[where]]
-            contents = rows.drop(columns="line").astype(str).to_json(orient="records", lines=True, force_ascii=False)
-            for line, content in zip(rows["line"], contents.split("\n"), strict=False):
-                self.reject_line(line, reason, content)
+            for row in rows.to_dict("records"):
+                line, texts = row.pop("line"), {name: cell_text(cell) for name, cell in row.items()}
+                self.reject_line(line, reason, json.dumps(texts, ensure_ascii=False))
             self.cells = self.cells[~where]
 
     def reject_line(self, line: int, reason: str, content: str) -> None:

@@ -34,6 +34,8 @@ _DATA_SUFFIXES = {
         ".rdf",
         ".zip",
     ),
+    # Not readable, but whoever put one in a folder should be told so.
+    *(".ods", ".xlsb", ".numbers", ".7z", ".rar", ".tar", ".tgz", ".zst"),
     *WORKBOOK_SUFFIXES,
     *_DECOMPRESSORS,
 }

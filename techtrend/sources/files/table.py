@@ -32,7 +32,9 @@ def read_sheets(source: Source, layouts: Sequence[Layout], hints: Hints) -> list
     elif source.head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) and source.name.suffix.lower() in WORKBOOK_SUFFIXES:
         sheets = _workbook(source, layouts)
     elif source.head.startswith((b"PK\3\4", b"\x1f\x8b", b"%PDF", b"7z\xbc\xaf")):
-        raise InputError("It is not what its name says. Unpack it, or give it its true suffix, such as .xlsx or .gz.")
+        raise InputError(
+            "Its format cannot be read. Unpack it, save it as CSV, or give it its true suffix, such as .xlsx."
+        )
     elif source.json is not None:
         sheets = [_records(source, layouts)]
     elif source.opening.lower().startswith(("<?xml", "<!doctype", "<html", "<rss", "<feed")):

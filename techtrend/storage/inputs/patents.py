@@ -15,11 +15,12 @@ PATENTS = rf"""
         SELECT DISTINCT patent_id, publication_date, regexp_replace(patent_id, '(\d[A-Z]??)[A-Z]\d?$', '\1') AS number
         FROM seen
     ),
-    -- A number without a kind code is the document of that number and date. A US number has just one.
+    -- A number without a kind code is the document of that number and date. In the US, of any date.
     completed AS (
         SELECT bare.patent_id, bare.publication_date, min(whole.patent_id) AS whole_id
-        FROM numbered AS bare JOIN numbered AS whole ON whole.number = bare.patent_id AND whole.number <> whole.patent_id
-        WHERE whole.publication_date = bare.publication_date OR bare.patent_id LIKE 'US%'
+        FROM numbered AS bare JOIN numbered AS whole ON whole.number = bare.patent_id
+        WHERE whole.number <> whole.patent_id
+            AND (whole.publication_date = bare.publication_date OR bare.patent_id LIKE 'US%')
         GROUP BY ALL
     ),
     copies AS NOT MATERIALIZED (

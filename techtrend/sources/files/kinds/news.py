@@ -36,6 +36,11 @@ PLAIN = Layout(
         "source": ("outlet", "publisher", "source name"),
     },
 )
+# These have titles and dates too.
+_PATENT_EXPORTS = [
+    Layout("table", NEWS, needs=(), marks=(mark,), refusal="It holds patents or papers, not news. Check the kind.")
+    for mark in ("Lens ID", "patent_id", "result link", "Earliest priority")
+]
 
 
 def news_batch(
@@ -57,4 +62,4 @@ def _hacker_news(source: Source, hints: Hints) -> list[Batch] | None:
     return None
 
 
-KIND = Kind([PLAIN], formats=[_feed, _hacker_news])
+KIND = Kind([*_PATENT_EXPORTS, PLAIN], formats=[_feed, _hacker_news])

@@ -130,7 +130,7 @@ def _join(sheet: Sheet, companion: Sheet) -> bool:
             items = items_of(as_lists(cells[column.name], companion.layout.list_separator))
             added = gather(items.set_axis(cells["patent_id"][items.index]), wanted)
         else:
-            own = as_value(cells_of(sheet, column.name))
+            own = (as_text if column.required else as_value)(cells_of(sheet, column.name))
             added = as_value(cells[column.name]).set_axis(cells["patent_id"]).dropna()
             added = added[~added.index.duplicated()]
         sheet.cells[column.name] = own.where(own.notna(), added.reindex(keys).set_axis(own.index))
