@@ -7,7 +7,7 @@ from datetime import date
 import pandas as pd
 
 from techtrend.analysis.patents.corpus import assemble, record_vectors
-from techtrend.analysis.patents.digest import FEWEST_FAMILIES, digest_patents
+from techtrend.analysis.patents.digest import FEWEST_FAMILIES
 from techtrend.analysis.patents.grading import can_be_graded, grade_calls, hit_rates, named_calls, outcome_end
 from techtrend.analysis.patents.growth import WINDOW_YEARS
 from techtrend.analysis.patents.ranking import data_end
@@ -22,6 +22,7 @@ from techtrend.storage.trend_history import live_calls, rows_of_run
 from techtrend.tasks.context import Context
 from techtrend.tasks.families import Selection, read_records, select, sort_families
 from techtrend.tasks.scope import news_in_scope
+from techtrend.tasks.trends import digest_corpus
 
 UNFILTERED = "all in scope"
 _NEWS, _GATE, _BOTH = "news filter", "price gate", "news filter and price gate"
@@ -115,9 +116,7 @@ def _replayed(
 ) -> list[pd.DataFrame]:
     if len(known) < FEWEST_FAMILIES:
         return []
-    corpus, settings = assemble(known, read_records(then, known["text"].tolist())), then.settings
-    coverage = then.read("coverage")
-    found = digest_patents(corpus, coverage, settings.patents, settings.seed, then.encoder, Edits()).frames
+    found = digest_corpus(then, assemble(known, read_records(then, known["text"].tolist())), Edits()).frames
     # The members are placed by the texts that they had then, not by a later member's.
     as_they_were = pd.concat([known, families[families["publication_date"] > pd.Timestamp(then.run.as_of)]])
     return _graded(then, found[TRENDS], found[TREND_PATENTS], as_they_were, companies, pd.Timestamp(then.run.as_of))

@@ -9,10 +9,10 @@ import pandas as pd
 
 from techtrend.analysis.patents.attention import NEWS_YEARS, news_beside_trends, news_only_themes
 from techtrend.analysis.patents.corpus import Corpus, assemble
-from techtrend.analysis.patents.digest import FEWEST_FAMILIES, Parent, digest_patents
+from techtrend.analysis.patents.digest import FEWEST_FAMILIES, Digest, Parent, digest_patents
 from techtrend.analysis.patents.lineage import list_changes
 from techtrend.analysis.patents.ranking import FEWEST_TO_CALL, TOO_LITTLE
-from techtrend.core.edits import load_edits
+from techtrend.core.edits import Edits, load_edits
 from techtrend.core.links import lens_search_link
 from techtrend.core.notice import Notice
 from techtrend.core.run import DEFAULT_SCOPE
@@ -59,8 +59,7 @@ def rank_trends(
             corpus = assemble(used, read_records(context, used["text"].tolist()), edits.stop_phrases)
             clusters = context.results(tables.TREND_CLUSTERS, earlier=True)
             parent = Parent(members, clusters, before["method"][0] == method) if len(before) else None
-            coverage = context.read("coverage", columns="load_id, origin, query")
-            digest = digest_patents(corpus, coverage, settings.patents, settings.seed, context.encoder, edits, parent)
+            digest = digest_corpus(context, corpus, edits, parent)
             digest.frames[tables.TREND_WINDOWS] = digest.frames[tables.TREND_WINDOWS].assign(
                 method=method, choices=choices
             )
@@ -74,6 +73,13 @@ def rank_trends(
         _add_news(context, step, corpus, families)
         step.notices += _notices(context, step, families, selection)
     return step
+
+
+def digest_corpus(context: Context, corpus: Corpus, edits: Edits, parent: Parent | None = None) -> Digest:
+    settings, coverage = context.settings, context.read("coverage")
+    return digest_patents(
+        corpus, coverage, settings.patents, settings.seed, context.encoder, edits, parent, in_field=bool(context.field)
+    )
 
 
 def _select_companies(context: Context) -> None:
@@ -136,9 +142,7 @@ def _notices(context: Context, step: Step, families: pd.DataFrame, selection: Se
         yield Notice("warning", "patents", f"Too little evidence to say what is rising: {message}.")
     for fate in step.frames[tables.FAMILY_ACCOUNTING].itertuples():
         if fate.outcome in (fates.OTHER_COMPANY, fates.NO_TEXT):
-            yield Notice(
-                "info", "patents", f"{fate.families:,} families are left out: {fate.outcome}. {fate.next_step}"
-            )
+            yield Notice("info", "patents", f"{fate.families:,} families left out: {fate.outcome}. {fate.next_step}")
     for window in step.frames[tables.TREND_WINDOWS].itertuples():
         if window.grants_only:
             message = "Only granted patents are loaded, and a grant comes years after its filing. Add applications."

@@ -8,54 +8,13 @@ from functools import lru_cache
 
 import pandas as pd
 
+from techtrend.analysis.patents.vocabulary import word_set
 from techtrend.core.companies import Company
 
-_LEGAL_FORMS = frozenset(
-    [
-        "inc",
-        "incorporated",
-        "corp",
-        "corporation",
-        "co",
-        "company",
-        "ltd",
-        "limited",
-        "llc",
-        "llp",
-        "lp",
-        "plc",
-        "gmbh",
-        "mbh",
-        "ag",
-        "aktiengesellschaft",
-        "kg",
-        "se",
-        "sa",
-        "sas",
-        "sarl",
-        "spa",
-        "srl",
-        "nv",
-        "bv",
-        "cv",
-        "ab",
-        "publ",
-        "oy",
-        "oyj",
-        "as",
-        "asa",
-        "kk",
-        "kabushiki",
-        "kaisha",
-        "pte",
-        "pty",
-        "pvt",
-        "ulc",
-        "the",
-        "and",
-        "of",
-    ]
-)
+_LEGAL_FORMS = word_set("""
+    inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh mbh ag aktiengesellschaft kg se sa sas
+    sarl spa srl nv bv cv ab publ oy oyj as asa aps kk kabushiki kaisha pte pty pvt ulc the and of
+""")
 # Patent offices' databases shorten these words; exports from elsewhere spell them out.
 _SHORT_FORMS = {
     word: short
@@ -81,51 +40,13 @@ _SHORT_FORMS = {
     for word in words.split()
 }
 # What a subsidiary adds to its parent's name. Any other word may make it a stranger, as with Apple Rush.
-_SUBSIDIARY_WORDS = frozenset(
-    [
-        "tech",
-        "int",
-        "res",
-        "dev",
-        "lab",
-        "holding",
-        "group",
-        "global",
-        "licensing",
-        "ip",
-        "intellectual",
-        "property",
-        "patent",
-        "patents",
-        "operations",
-        "america",
-        "american",
-        "north",
-        "usa",
-        "us",
-        "canada",
-        "ca",
-        "uk",
-        "europe",
-        "deutschland",
-        "germany",
-        "france",
-        "ireland",
-        "israel",
-        "india",
-        "china",
-        "japan",
-        "korea",
-        "taiwan",
-        "singapore",
-        "asia",
-        "pacific",
-        "beijing",
-        "shanghai",
-        "shenzhen",
-        "hangzhou",
-    ]
-)
+_SUBSIDIARY_WORDS = word_set("""
+    tech int res dev lab holding group global licensing ip intellectual property patent patents operations america
+    american north usa us canada ca uk europe deutschland germany france ireland israel india china japan korea taiwan
+    singapore asia pacific beijing shanghai shenzhen hangzhou denmark sweden finland norway netherlands belgium
+    switzerland austria italy italia spain australia brazil mexico investment investments innovation innovations
+""")
+_IGNORED = re.compile(r"\(.*?\)|\[.*?\]|[.'/]|股份有限公司|有限责任公司|有限公司|株式会社|주식회사")
 
 
 class ApplicantRollup:

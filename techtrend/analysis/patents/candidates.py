@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 from techtrend.analysis.patents.texts import without_clutter
@@ -13,16 +13,19 @@ from techtrend.analysis.patents.vocabulary import (
     FUNCTION_WORDS,
     GENERIC_HEADS,
     GENERIC_WORDS,
+    TERM_PARTICIPLES,
     VAGUE_MODIFIERS,
 )
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_TOKEN = re.compile(r"[^\W_]+(?:[-/'’.][^\W_]+)*|\S")
+_TOKEN = re.compile(r"[^\W_]+(?:[-/'’][^\W_]+|\.\d+)*|\S")
 _ACRONYM = re.compile(r"\(\W?([A-Z][A-Za-z0-9]{0,5}[A-Z])s?\W?\)")
-_ADJECTIVE = re.compile(r"(ic|ical|[nr]al|ive|ous|ble|less|ary|ed|ar)$")
+_ADJECTIVE = re.compile(r"(ic|ical|[nr]al|ive|ous|ble|less|ary|ed|ar|operating)$")
 _BREAKS = FUNCTION_WORDS | CLAIM_WORDS
+_KINDS = GENERIC_HEADS | {"method", "apparatus", "technique", "unit", "circuit", "engine", "algorithm", "process"}
+_KEEPS_CASE = re.compile(r"(?![A-Z]{7})(.+[A-Z]|[A-Z]\d).*")
 _MOST_TOKENS = 220
 _MOST_WORDS = 5
 _IRREGULAR = {
@@ -30,9 +33,7 @@ _IRREGULAR = {
     "buses": "bus", "gases": "gas", "lenses": "lens", "viruses": "virus", "biases": "bias", "criteria": "criterion",
     "children": "child", "teeth": "tooth", "movies": "movie", "dies": "die", "diagnoses": "diagnosis",
 }  # fmt: skip
-_ENDS_IN_S = re.compile(
-    r"(ss|us|is|ics|[sc]ies(?<=series|pecies))$|^(gas|lens|bias|news|series|canvas|diabetes|chaos)$"
-)
+_ENDS_IN_S = re.compile(r"(ss|us|is|ics|series|species|lens)$|^(gas|bias|news|canvas|diabetes|chaos)$")
 
 
 @dataclass
@@ -114,29 +115,34 @@ def singular(word: str) -> str:
 def _tokens(text: str) -> tuple[list[str], list[str]]:
     """Hyphenated words stay whole. A title's capitals are dropped, or every word in it would be tagged as a name."""
     title, _, abstract = without_clutter(text).partition("\n")
-    words = _TOKEN.findall(abstract.lower() if abstract.isupper() else abstract)[:_MOST_TOKENS]
-    if title.isupper():
+    words = _TOKEN.findall(abstract.lower() if _shouted(abstract) else abstract)[:_MOST_TOKENS]
+    if _shouted(title):
         spelling = {word.lower(): word for word in words}
         return [_folded(spelling.get(word, word)) for word in _TOKEN.findall(title.lower())], words
     return [_folded(word) for word in _TOKEN.findall(title)], words
 
 
+def _shouted(text: str) -> bool:
+    return 2 * sum(map(str.isupper, text[:200])) > sum(map(str.isalpha, text[:200]))
+
+
 @lru_cache(maxsize=100_000)
 def _folded(word: str) -> str:
-    """Lower case, except for the likes of GPU, LiDAR and 3D."""
-    return "-".join(part if any(map(str.isupper, part[1:])) else part.lower() for part in word.split("-"))
+    """Lower case, except for the likes of GPU, LiDAR, 3D and L1."""
+    return "-".join(part if _KEEPS_CASE.fullmatch(part) else part.lower() for part in word.split("-"))
 
 
 def _noun_runs(tokens: list[tuple[str, str]]) -> Iterator[tuple[int, list[str]]]:
     words = [_folded(text) for text, _ in tokens]
     tags = [*(tag for _, tag in tokens), "."]
     start = end = 0
-    for index, word in enumerate([*words, "."]):
+    for index, (word, following) in enumerate(pairwise([*words, ".", "."])):
         tag = tags[index] if word not in _BREAKS and _is_word(word) else "."
         within = start < index
         # The tagger often takes the last word of "ray tracing" for a verb. A real verb goes on to its object.
         closes = tag == "VBG" and within and tags[index + 1] in ("IN", ".", ",", "CC", "VBZ", "VBP", "MD", "-LRB-")
-        if tag.startswith("NN") or (closes and not word.endswith(("ating", "izing"))):
+        names_kind = tag == "VBG" and within and singular(following) in _KINDS
+        if tag.startswith("NN") or names_kind or (closes and not word.endswith(("ating", "izing"))):
             end = index + 1
         elif not (tag in ("JJ", "JJR") or (tag != "." and _modifies(word, tags[index - 1], tag))):
             if end > start:
@@ -146,7 +152,7 @@ def _noun_runs(tokens: list[tuple[str, str]]) -> Iterator[tuple[int, list[str]]]
 
 def _modifies(word: str, tag_before: str, tag: str) -> bool:
     """As in "a bounding volume", "model-based" and "3D"; not as in "for bounding volumes"."""
-    if tag in ("VBN", "VBD") and tag_before in ("IN", ".", "CC"):
+    if word in TERM_PARTICIPLES or (tag in ("VBN", "VBD") and tag_before in ("IN", ".", "CC")):
         return True
     return "-" in word or (tag == "CD" and word[0].isdigit()) or (tag[:2] == "VB" and tag_before in ("DT", "JJ"))
 

@@ -15,7 +15,7 @@ from techtrend.analysis.patents.texts import gist
 from techtrend.core.interfaces import Encoder, Vectors
 from techtrend.core.settings.patents import PatentSettings
 
-READING_VERSION = 1
+READING_VERSION = 4
 """Part of the cache's name. Raise it whenever `read_texts` would give another answer for the same text."""
 _PHRASES_IN_VECTOR, _WEIGHT_OF_PHRASES = 5, 0.5
 

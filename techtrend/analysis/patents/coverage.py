@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -14,11 +13,16 @@ _JUNCTION_FAMILIES = 300
 _LIKE_MIX = 0.5
 # A company whose absence from this many expected families cannot be chance was cut off, not idle.
 _MISSING_FAMILIES = 25
+# A load is companies' portfolios if its ten leading applicants hold this much of it.
+_FEW_FILERS = 0.8
+_PORTFOLIO_FAMILIES = 100
 _DATES = re.compile(r"\d{4}-?\d\d-?\d\d")
 
 
-def like_coverage(families: pd.DataFrame, labels: Labels, queries: Mapping[int, str]) -> Labels:
-    """Each family's stratum. `families` is in order of publication, and `queries` has each load's search, if known.
+def like_coverage(families: pd.DataFrame, labels: Labels, loads: pd.DataFrame) -> tuple[Labels, NDArray[np.bool_]]:
+    """Each family's stratum, and whether that came from a search by subject and not by company.
+
+    `families` is in order of publication, and `loads` is the `coverage` view by load_id.
 
     Loads are one stratum if they answer the same search, hold the same families where their dates overlap, or follow
     one another with a like mix of companies and trends. A family in several strata counts in the largest.
@@ -26,10 +30,13 @@ def like_coverage(families: pd.DataFrame, labels: Labels, queries: Mapping[int, 
     days = families["publication_date"].to_numpy().astype("datetime64[D]").astype(int)
     companies = pd.factorize(families["company"])[0]
     rows_of: defaultdict[str | int, list[int]] = defaultdict(list)
-    search = {load: _DATES.sub("", query) for load, query in queries.items()}
-    for row, loads in enumerate(families["load_ids"].tolist()):
-        for load in loads.tolist():
+    search = {load: _DATES.sub("", query) for load, query in loads["query"].dropna().items()}
+    by_company = set(loads.index[loads["leading_share"] >= _FEW_FILERS])
+    in_portfolio = np.zeros(len(families))
+    for row, own in enumerate(families["load_ids"].tolist()):
+        for load in own.tolist():
             rows_of[search.get(load, load)].append(row)
+            in_portfolio[row] = in_portfolio[row] or load in by_company
 
     chains: list[NDArray] = []
     for rows in sorted(map(np.unique, rows_of.values()), key=lambda rows: (np.median(rows), len(rows))):
@@ -43,7 +50,22 @@ def like_coverage(families: pd.DataFrame, labels: Labels, queries: Mapping[int, 
     strata = np.zeros(len(families), dtype=np.intp)
     for stratum, rows in enumerate(sorted(chains, key=len)):
         strata[rows] = stratum
-    return pd.factorize(_without_cut_companies(strata, companies))[0]
+    from_search = (2 * np.bincount(strata, in_portfolio) < np.bincount(strata))[strata]
+    return pd.factorize(_without_cut_companies(strata, companies))[0], from_search
+
+
+def decided_by_search(members: pd.DataFrame) -> pd.Series:
+    """The families of a search by subject, in the trends of which that search supplies most.
+
+    Someone chose the search for its subject, so beside whole portfolios it may describe that trend but not make it
+    rise. Where little but searches is loaded, they are all there is to go by.
+    """
+    recent = members[members["recent"]]
+    if (~recent["stratum_is_search"]).sum() < min(_PORTFOLIO_FAMILIES, 0.1 * len(recent)):
+        return pd.Series(False, members.index)
+    supplied = recent.groupby("label")["stratum"].value_counts(normalize=True)
+    dominant = pd.MultiIndex.from_frame(members[["label", "stratum"]]).isin(supplied.index[supplied > 0.5])
+    return members["stratum_is_search"] & dominant
 
 
 def _likeness(earlier: NDArray, later: NDArray, days: NDArray, labels: Labels, companies: NDArray) -> float:

@@ -8,10 +8,10 @@ import pandas as pd
 from techtrend.analysis.patents import evidence
 from techtrend.analysis.patents.clusters import Clustering, choose_landmarks, cluster_families
 from techtrend.analysis.patents.corpus import Corpus
-from techtrend.analysis.patents.coverage import like_coverage
+from techtrend.analysis.patents.coverage import decided_by_search, like_coverage
 from techtrend.analysis.patents.editing import apply_edits
 from techtrend.analysis.patents.lineage import lasting_ids
-from techtrend.analysis.patents.naming import distinct_names, key_phrases
+from techtrend.analysis.patents.naming import Wording, distinct_names, word_clusters
 from techtrend.analysis.patents.published import cluster_phrases
 from techtrend.analysis.patents.ranking import data_end, measure_trends, rank, window_start
 from techtrend.analysis.patents.space import Labels, centres
@@ -23,6 +23,8 @@ from techtrend.core.tables import Table
 from techtrend.core.tables import patents as tables
 
 FEWEST_FAMILIES = 20
+# A trend is named more for what is filed now than for what was filed long ago.
+_WEIGHT_OF_OLDER = 0.5
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,13 @@ def digest_patents(
     encoder: Encoder,
     edits: Edits,
     parent: Parent | None = None,
+    *,
+    in_field: bool = False,
 ) -> Digest:
-    """Needs at least FEWEST_FAMILIES. `coverage` is the view of that name."""
+    """Needs at least FEWEST_FAMILIES. `coverage` is the view of that name. In a field, searches are the coverage."""
     families, landmarks = corpus.families, choose_landmarks(corpus.families)
+    end = data_end(families["publication_date"])
+    recent = (families["publication_date"] >= window_start(end)).to_numpy()
     earlier_ids = pd.Series(None, families.index, dtype=object)
     if parent:
         earlier_ids = families["family_id"].map(parent.members.set_index("family_id")["cluster_id"])
@@ -66,32 +72,37 @@ def digest_patents(
         inherited = pd.factorize(earlier_ids, sort=True)[0] if parent and parent.same_method else None
         clustering = cluster_families(corpus.vectors, landmarks, settings.most_trends, seed, inherited)
 
-    def phrases_of(labels: Labels) -> list[list[str]]:
+    titles = families["title"].str.lower().to_numpy()
+
+    def wordings_of(labels: Labels) -> list[Wording]:
         # A small inherited trend may have no landmark, so each trend's newest family speaks too.
         rows = np.union1d(landmarks, len(labels) - 1 - np.unique(labels[::-1], return_index=True)[1])
-        return key_phrases([corpus.phrases[row] for row in rows], corpus.vectors[rows], labels[rows], encoder)
+        # Siblings under one title speak once, or a firm that files an invention five times would name the trend.
+        rows = rows[~pd.DataFrame({"title": titles[rows], "label": labels[rows]}).duplicated(keep="last")]
+        return word_clusters(corpus, rows, labels[rows], np.where(recent[rows], 1, _WEIGHT_OF_OLDER), encoder)
 
-    phrases = phrases_of(clustering.labels)
-    clusters, notices = apply_edits(_identify(corpus, clustering, phrases, earlier_ids, parent), edits)
+    wordings = wordings_of(clustering.labels)
+    clusters, notices = apply_edits(_identify(corpus, clustering, wordings, earlier_ids, parent), edits)
     own = clusters[clusters["cluster_id"] == clusters["trend_id"]].reset_index(drop=True)
     labels = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[clustering.labels]
 
-    end = data_end(families["publication_date"])
     loads = coverage.set_index("load_id")
-    strata = like_coverage(families, clustering.labels, loads["query"].dropna().to_dict())
+    strata, from_search = like_coverage(families, clustering.labels, loads)
     members = families.assign(
         label=labels,
         cluster_id=clusters["cluster_id"].to_numpy()[clustering.labels],
         stratum=strata,
         closeness=_closeness(corpus, labels),
-        recent=families["publication_date"] >= window_start(end),
+        recent=recent,
+        stratum_is_search=from_search,
     )
-    trends = measure_trends(families["publication_date"], labels, clustering.other_seeds, strata)
+    members["counted"] = in_field | ~decided_by_search(members)
+    trends = measure_trends(members, clustering.other_seeds)
     files = loads["origin"].str.replace(r"^/.*/", "", regex=True).to_dict()
     trends = trends.join([evidence.describe_trends(members), evidence.weigh_evidence(trends, members, files)]).assign(
         trend_id=own["trend_id"],
         name=own["trend_name"],
-        key_phrases=phrases if len(own) == len(clusters) else phrases_of(labels),
+        key_phrases=[words.key_phrases for words in (wordings if len(own) == len(clusters) else wordings_of(labels))],
         rank=rank(trends[~own["muted"]], settings.rank_by),
         status=trends["status"].mask(own["muted"], "muted"),
     )
@@ -121,13 +132,13 @@ def digest_patents(
 
 
 def _identify(
-    corpus: Corpus, clustering: Clustering, phrases: list[list[str]], earlier_ids: pd.Series, parent: Parent | None
+    corpus: Corpus, clustering: Clustering, wordings: list[Wording], earlier_ids: pd.Series, parent: Parent | None
 ) -> pd.DataFrame:
     labels = clustering.labels
     earlier_names = parent.clusters.set_index("cluster_id")["name"].to_dict() if parent else {}
     typical = pd.Series(_closeness(corpus, labels)).groupby(labels).idxmax()
     ids = lasting_ids(labels, earlier_ids, corpus.families["family_id"][typical].tolist(), set(earlier_names))
-    names = distinct_names(phrases, [earlier_names.get(cluster) for cluster in ids], np.bincount(labels).tolist())
+    names = distinct_names(wordings, [earlier_names.get(cluster) for cluster in ids], np.bincount(labels).tolist())
     return pd.DataFrame({"cluster_id": ids, "name": names})
 
 

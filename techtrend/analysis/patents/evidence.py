@@ -45,6 +45,8 @@ def weigh_evidence(trends: pd.DataFrame, members: pd.DataFrame, origins: Mapping
             [(load, held)] = _commonest(own["load_ids"], 1)
             if held >= _NEARLY_ALL * len(own):
                 doubts.append(f"It rests on one load: {held} of {len(own)} recent families are in {origins[load]}.")
+        if left_out := (~own["counted"]).sum():
+            doubts.append(f"A search by subject supplies {left_out} of its recent families; its growth omits them.")
         for company, held in _commonest(own["companies"], 1):
             if held >= _NEARLY_ALL * len(own):
                 doubts.append(f"Nearly all its recent families are {company}'s.")

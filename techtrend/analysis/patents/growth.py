@@ -17,25 +17,29 @@ _CHANCE_OF_ONE_RATE = 0.6
 _CARRY_YEARS = 1.0
 
 
-def count_by_quarter(labels: Labels, strata: Labels, dates: pd.Series, end: pd.Timestamp) -> NDArray:
+def count_by_quarter(
+    labels: Labels, strata: Labels, dates: pd.Series, end: pd.Timestamp, weights: NDArray | int = 1
+) -> NDArray:
     """Families by trend, stratum and quarter, the newest quarter first."""
     quarter = (np.maximum((end - dates).dt.days.to_numpy(), 0) // _QUARTER_DAYS).astype(int)
     counts, inside = np.zeros((labels.max() + 1, strata.max() + 1, _QUARTERS)), quarter < _QUARTERS
-    np.add.at(counts, (labels[inside], strata[inside], quarter[inside]), 1)
+    np.add.at(counts, (labels[inside], strata[inside], quarter[inside]), (inside * weights)[inside])
     return counts
 
 
-def expected_growth(counts: NDArray) -> pd.DataFrame:
+def expected_growth(counts: NDArray, counted: NDArray) -> pd.DataFrame:
     """Each trend's growth, growth_low and growth_high, from `count_by_quarter`.
+
+    `counted` leaves out the families that are no evidence for their own trend; they stay in the totals.
 
     A trend's share is taken to change exponentially over a window, at one rate in every stratum but from a level of
     its own in each. So only *when* a stratum's families fall on the trend counts, never how many families the stratum
     has, or when it starts and stops. The window before adds its evidence as far as the same rate explains it too. How
     widely rates differ is learnt from the other trends: where none stands out from chance, all shrink to nothing.
     """
-    dispersion = _dispersion(counts)
-    recent = _log_likelihood(counts[:, :, :_WINDOW]) / dispersion
-    earlier = _log_likelihood(counts) / dispersion - recent
+    dispersion, totals = _dispersion(counts), counts.sum(axis=0)
+    recent = _log_likelihood(counted[:, :, :_WINDOW], totals[:, :_WINDOW]) / dispersion
+    earlier = _log_likelihood(counted, totals) / dispersion - recent
     recent, earlier = (np.exp(fit - fit.max(axis=1, keepdims=True)) for fit in (recent, earlier))
 
     # Student's t, so that one real riser is not pulled down by forty flat trends.
@@ -53,10 +57,10 @@ def expected_growth(counts: NDArray) -> pd.DataFrame:
     return np.expm1(_CARRY_YEARS * slopes.round(9))
 
 
-def _log_likelihood(counts: NDArray) -> NDArray:
+def _log_likelihood(counts: NDArray, totals: NDArray) -> NDArray:
     """Of each yearly rate for each trend, given how many families it has in each stratum."""
     years = -np.arange(counts.shape[2]) / 4
-    exposure = counts.sum(axis=0) @ np.exp(np.outer(years, _SLOPES))
+    exposure = totals @ np.exp(np.outer(years, _SLOPES))
     return np.outer(counts.sum(axis=1) @ years, _SLOPES) - counts.sum(axis=2) @ np.log(np.maximum(exposure, 1e-300))
 
 

@@ -1,67 +1,89 @@
 """Each cluster's key phrases, and a plain name of its own."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from techtrend.analysis.patents.candidates import phrase_key
+from techtrend.analysis.patents.corpus import Corpus
 from techtrend.analysis.patents.space import Labels, centres, unit
-from techtrend.analysis.patents.vocabulary import GENERIC_HEADS, GENERIC_WORDS
-from techtrend.core.interfaces import Encoder, Vectors
+from techtrend.analysis.patents.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS, TECHNIQUES
+from techtrend.core.interfaces import Encoder
 
-_CONSIDERED = 24
+_CONSIDERED = 30
 _KEY_PHRASES = 8
+_ACTIVITY = re.compile(r".{3}(ing|[st]ion|overy|ivery|sis|graphy|scopy|metry|apy|[en]ement|ssment|trol|fer|val)$")
 
 
-def key_phrases(phrases: Sequence[list[str]], vectors: Vectors, labels: Labels, encoder: Encoder) -> list[list[str]]:
-    """For each cluster, the phrases that many of its families use, that few others do, and that mean what it means."""
-    terms, uses = _uses(phrases)
+class Wording(NamedTuple):
+    terms: list[str]
+    """What the cluster might be called, the best first. A term may be put together from its families' phrases."""
+    key_phrases: list[str]
+    """The best terms that are whole phrases of its families."""
+
+
+def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, weights: NDArray, encoder: Encoder) -> list[Wording]:
+    """The terms that many of a cluster's families use, that few others do, and that mean what the cluster means.
+
+    Only the corpus's `rows` are read, with these `labels` and `weights`.
+    """
+    phrases, vectors = [corpus.phrases[row] for row in rows], corpus.vectors[rows]
+    terms, uses = _uses(phrases, corpus.families["title"].iloc[rows].tolist())
     membership = csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
-    inside, everywhere = (membership @ uses).tocsr(), uses.sum(axis=0)
-    worth = np.array([_worth(term) for term in terms])
-    whole: defaultdict[int, set[str]] = defaultdict(set)
-    for label, own in zip(labels.tolist(), phrases, strict=True):
-        whole[label].update(own)
+    inside, users, everywhere = (membership * weights).tocsr() @ uses, membership @ uses.sign(), weights @ uses
 
     shortlists = []
-    for label, (start, end) in enumerate(zip(inside.indptr[:-1], inside.indptr[1:], strict=True)):
-        columns, weight = inside.indices[start:end], inside.data[start:end]
-        score = weight**0.7 * (weight / (everywhere[columns] + 1)) ** 0.6 * worth[columns]
-        ranked = ((terms[columns[place]], score[place]) for place in np.lexsort((columns, -score)))
-        shortlists.append([pair for pair in ranked if pair[0] in whole[label]][:_CONSIDERED])
+    for label in range(inside.shape[0]):
+        used, families = inside[[label]].toarray()[0], users[[label]].toarray()[0]
+        own = np.flatnonzero(families)
+        # A term of one or two families names their invention, not the technology.
+        support = used[own] ** 0.8 * np.minimum(families[own] / 4, 1)
+        score = support * (used[own] / (everywhere[own] + 3)) ** 0.4
+        first = np.argsort(-score, kind="stable")[: 4 * _CONSIDERED]
+        worthy = {terms[own[place]]: score[place] * _worth(terms[own[place]]) for place in first}
+        best = sorted(worthy, key=worthy.__getitem__, reverse=True)[:_CONSIDERED]
+        weight = {terms[column]: used[column] for column in own[first]}
+        shortlist = {term: worthy[term] * _wholeness(term, weight) for term in best}
+        shortlists.append(_completed(shortlist, {terms[column]: used[column] for column in own}) | shortlist)
 
-    embedded = encoder([term.lower() for shortlist in shortlists for term, _ in shortlist])
+    embedded = encoder([term.lower() for shortlist in shortlists for term in shortlist])
     parts = np.split(embedded, np.cumsum([len(shortlist) for shortlist in shortlists]))
-    meanings = unit(centres(vectors, labels) - 0.5 * unit(vectors.mean(axis=0, keepdims=True)))
-    chosen = []
-    for shortlist, part, meaning in zip(shortlists, parts, meanings, strict=False):
-        score = np.array([score for _, score in shortlist]) * np.maximum(part @ meaning, 0.01) ** 2
-        chosen.append([shortlist[place][0] for place in np.argsort(-score, kind="stable")][:_KEY_PHRASES])
-    return chosen
+    meanings = unit(centres(vectors, labels) - 0.4 * unit(vectors.mean(axis=0, keepdims=True)))
+    wordings = []
+    for label, (shortlist, part, meaning) in enumerate(zip(shortlists, parts, meanings, strict=False)):
+        score = np.array(list(shortlist.values())) * np.maximum(part @ meaning, 0.01) ** 3
+        ranked = [list(shortlist)[place] for place in np.argsort(-score, kind="stable")]
+        whole = {phrase for row in np.flatnonzero(labels == label) for phrase in phrases[row]}
+        wordings.append(Wording(ranked, [term for term in ranked if term in whole][:_KEY_PHRASES]))
+    return wordings
 
 
-def distinct_names(phrases: list[list[str]], earlier: Sequence[str | None], sizes: Sequence[int]) -> list[str]:
-    """A cluster keeps its earlier name while that is still among its key phrases. Larger clusters choose first."""
+def distinct_names(wordings: list[Wording], earlier: Sequence[str | None], sizes: Sequence[int]) -> list[str]:
+    """A cluster keeps its earlier name while that is still among its best terms. Larger clusters choose first."""
     names: dict[int, str] = {}
-    taken: set[frozenset[str]] = set()
-    for label in sorted(range(len(phrases)), key=lambda label: (earlier[label] is None, -sizes[label])):
-        options, former = list(_names(phrases[label])), earlier[label]
-        if former and phrase_key(former.split(" and ")[0]) in map(phrase_key, phrases[label]):
-            options.insert(0, former)
-        options += [f"{options[0]} {number}" for number in range(2, len(phrases) + 2)]
-        name = next(option for option in options if _words(option) not in taken)
-        taken.add(_words(name))
+    taken: list[frozenset[str]] = []
+    for label in sorted(range(len(wordings)), key=lambda label: (earlier[label] is None, -sizes[label])):
+        terms, former = wordings[label].terms, earlier[label]
+        options = list(_names(terms))
+        options += [f"{options[0]} {number}" for number in range(2, len(wordings) + 2)]
+        # "Air battery" says nothing that "Metal-air battery" does not.
+        name = next(option for option in options if not any(_words(option) <= other for other in taken))
+        if former and phrase_key(former.split(" and ")[0]) in map(phrase_key, terms[:_KEY_PHRASES]):
+            name = name if _words(former) in taken else former
+        taken.append(_words(name))
         names[label] = name[0].upper() + name[1:] if name.split()[0].islower() else name
-    return [names[label] for label in range(len(phrases))]
+    return [names[label] for label in range(len(wordings))]
 
 
-def _names(phrases: list[str]) -> Iterator[str]:
-    yield from (phrase for phrase in phrases[:3] if " " in phrase)
-    yield from (f"{phrases[0]} and {other}" for other in phrases[1:] if not _words(other) & _words(phrases[0]))
-    yield from phrases or ["unnamed"]
+def _names(terms: list[str]) -> Iterator[str]:
+    yield from (term for term in terms[:3] if " " in term)
+    yield from (f"{terms[0]} and {other}" for other in terms[1:] if not _words(other) & _words(terms[0]))
+    yield from terms or ["unnamed"]
 
 
 def _words(name: str) -> frozenset[str]:
@@ -69,25 +91,61 @@ def _words(name: str) -> frozenset[str]:
 
 
 def _worth(term: str) -> float:
-    """A technology is seldom one word, or five, and never ends in "information"."""
+    """A technology is seldom one word, or five. It is "gaze tracking" more than "gaze direction"."""
     words = term.split()
     generic = sum(word in GENERIC_WORDS for word in words) / len(words)
-    return {1: 0.4, 2: 1.0, 3: 1.1}.get(len(words), 0.9) * (1 - 0.5 * generic)
+    head = 0.25 if words[-1] in HANDLED_THINGS else 1.3 if _is_activity(words[-1]) else 1
+    if len(words) == 2 and words[-1] in GENERIC_HEADS:
+        head = 0.5
+    return {1: 0.25, 2: 1.0, 3: 1.15}.get(len(words), 0.9) * (1 - 0.4 * generic) * head
 
 
-def _uses(phrases: Sequence[list[str]]) -> tuple[list[str], csr_array]:
-    """Families by phrases: how much each family uses each, whole or within a longer one. Its first count most."""
-    terms = sorted(Counter(phrase for own in phrases for phrase in own))
-    column = {phrase_key(term): place for place, term in enumerate(terms)}
-    within = {}
-    for term in terms:
-        words = phrase_key(term).split()
-        spans = (" ".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
-        within[term] = [column[span] for span in spans if span in column]
-    cells = [
-        (row, place, 1 / (1 + 0.15 * rank))
-        for row, own in enumerate(phrases)
-        for place, rank in {p: rank for rank, term in reversed(list(enumerate(own))) for p in within[term]}.items()
+def _is_activity(word: str) -> bool:
+    return bool(_ACTIVITY.search(word)) and word not in HANDLED_THINGS and word not in GENERIC_HEADS
+
+
+def _completed(shortlist: dict[str, float], uses: dict[str, float]) -> dict[str, float]:
+    """To a term that names a thing, adds what the cluster's families do: "data packet" and "transmission"."""
+    activities: defaultdict[str, float] = defaultdict(float)
+    for term, used in uses.items():
+        activities[term.rpartition(" ")[2]] += used
+    usual = sorted(sorted(TECHNIQUES & activities.keys()), key=activities.__getitem__, reverse=True)[:3]
+    things = [term for term in shortlist if term.count(" ") == 1 and term.split()[1] in HANDLED_THINGS][:2]
+    return {
+        f"{thing} {activity}": shortlist[thing] * 1.6 * min(activities[activity] / uses[thing], 1)
+        for thing in things
+        for activity in usual
+        if activity[:5] not in thing
+    }
+
+
+def _wholeness(term: str, uses: dict[str, float]) -> float:
+    """Low for a fragment, such as "aerial vehicle" where it is mostly part of "unmanned aerial vehicle"."""
+    longer = [used for other, used in uses.items() if other.endswith((f" {term}", f"-{term}"))]
+    return 0.3 if max(longer, default=0) >= 0.55 * uses[term] else 1
+
+
+def _uses(phrases: Sequence[list[str]], titles: Sequence[str]) -> tuple[list[str], csr_array]:
+    """Families by terms: how much each family uses each in its phrases, the first counting most, or in its title."""
+    keys = {phrase: phrase_key(phrase) for phrase in sorted({phrase for own in phrases for phrase in own})}
+    spelling = {key: phrase for phrase, key in keys.items()}
+    for words in map(str.split, keys):
+        if len(words) > 2 and not GENERIC_WORDS.issuperset(words[-2:]):
+            spelling.setdefault(phrase_key(ending := " ".join(words[-2:])), ending)
+    column = {key: place for place, key in enumerate(spelling)}
+
+    def held_by(key: str) -> list[int]:
+        words = key.split()
+        spans = (" ".join(words[start:end]) for end in range(len(words) + 1) for start in range(max(end - 4, 0), end))
+        return [column[span] for span in spans if span in column]
+
+    within = {phrase: held_by(key) for phrase, key in keys.items()}
+    ranks = [
+        {term: rank for rank in reversed(range(len(own))) for term in within[own[rank]]}
+        | dict.fromkeys(held_by(phrase_key(title.replace(",", " ,"))), 0)
+        for own, title in zip(phrases, titles, strict=True)
     ]
-    found = pd.DataFrame(cells, columns=["row", "place", "weight"]).astype({"row": int, "place": int, "weight": float})
-    return terms, csr_array((found["weight"], (found["row"], found["place"])), shape=(len(phrases), len(terms)))
+    weights = 1 / (1 + 0.15 * np.array([rank for own in ranks for rank in own.values()]))
+    places = np.array([term for own in ranks for term in own], dtype=int)
+    starts = np.cumsum([0, *map(len, ranks)])
+    return list(spelling.values()), csr_array((weights, places, starts), shape=(len(phrases), len(spelling)))

@@ -24,12 +24,17 @@ def window_start(end: pd.Timestamp, windows: int = 1) -> pd.Timestamp:
     return end - pd.DateOffset(years=WINDOW_YEARS * windows) + pd.Timedelta(days=1)
 
 
-def measure_trends(dates: pd.Series, labels: Labels, other_seeds: list[Labels], strata: Labels) -> pd.DataFrame:
-    """One row for each label."""
+def measure_trends(members: pd.DataFrame, other_seeds: list[Labels]) -> pd.DataFrame:
+    """One row for each label, from the families' publication_date, label, stratum, recent and counted."""
+    labels, strata, recent, counted = (members[name].to_numpy() for name in ("label", "stratum", "recent", "counted"))
+    dates = members["publication_date"]
     end = data_end(dates)
+
+    def growth_of(groups: Labels) -> pd.DataFrame:
+        return expected_growth(*(count_by_quarter(groups, strata, dates, end, weights) for weights in (1, counted)))
+
     counts = count_by_quarter(labels, strata, dates, end)
-    recent = (dates >= window_start(end)).to_numpy()
-    trends = expected_growth(counts).assign(
+    trends = growth_of(labels).assign(
         families=np.bincount(labels),
         recent_families=np.bincount(labels, recent).astype(int),
         past_growth=share_ratio(counts[:, :, :4].sum(axis=2), counts[:, :, 4:12].sum(axis=2)) - 1,
@@ -41,14 +46,14 @@ def measure_trends(dates: pd.Series, labels: Labels, other_seeds: list[Labels], 
     agreeing = []
     for other in other_seeds:
         # The other clustering's growth for this trend: that of the clusters which hold its families.
-        growth = np.log1p(expected_growth(count_by_quarter(other, strata, dates, end))["growth"].to_numpy())
+        growth = np.log1p(growth_of(other)["growth"].to_numpy())
         weight = np.where(recent, 1, 0.1)
         theirs = np.bincount(labels, growth[other] * weight) / np.bincount(labels, weight)
         own = np.log1p(trends["growth"])
         agreeing.append((theirs * own >= 0.4 * own**2) | (np.abs(theirs - own) < 0.03))
     trends["seed_agreement"] = np.mean(agreeing, axis=0)
 
-    agreed, few = trends["seed_agreement"] == 1, trends["recent_families"] < FEWEST_TO_CALL
+    agreed, few = trends["seed_agreement"] == 1, np.bincount(labels, recent & counted) < FEWEST_TO_CALL
     brief = (end - dates.min()).days < _SHORTEST_SPAN_DAYS
     verdicts = {
         "fading": ~np.array(brief) & agreed & (trends["growth_high"] < 0) & (counts.sum(axis=(1, 2)) >= FEWEST_TO_CALL),

@@ -8,8 +8,11 @@ from techtrend.analysis.patents.vocabulary import CLAIM_WORDS, FUNCTION_WORDS, G
 
 _SILENT = FUNCTION_WORDS | CLAIM_WORDS | {"system", "systems", "device", "devices"}
 _WORD = re.compile(r"[^\W_][\w-]*")
-# Pointers into the drawings, as in "a housing (12, 14a)", and markup that some exports keep.
-_CLUTTER = re.compile(r"\s?\(\s*[A-Z]?\d[\w,;.\s'-]{0,24}\)|</?[a-zA-Z][^<>]{0,80}>")
+# Pointers into the drawings, as in "a housing (12, 14a)", markup, and the Japanese office's headings.
+_CLUTTER = re.compile(
+    r"\(\s*[A-Z]?\d(?!D\b)[\w,;.\s'-]{0,24}\)|</?[a-zA-Z][^<>]{0,80}>"
+    r"|PROBLEM TO BE SOLVED:|SOLUTION:|SELECTED DRAWING:.*|COPYRIGHT:.*"
+)
 _GIST_WORDS = 50
 _LONGEST_TEXT = 4_000
 
@@ -37,7 +40,7 @@ def gist(text: str) -> str:
 
 
 def without_clutter(text: str) -> str:
-    return _CLUTTER.sub("", text)
+    return _CLUTTER.sub(" ", text)
 
 
 def says_something(text: str) -> bool:

@@ -8,6 +8,7 @@ _FOREIGN_WORDS = (
     "|de|del|para|por|una|uma|método|sistema|di|voor|een|het|werkwijze|och|för|og|ja|oraz|sposób|için|dan|untuk"
 )
 _LEGAL_FORMS = "inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|gmbh|ag|sa|nv|bv|ab|oy|kk"
+_PLACEHOLDER = r"(?i)^\W*(no abstract|abstract (is )?(not |un)available|not available)"
 # These offices' abstracts are written in English. Most others' are machine translations.
 _ENGLISH_OFFICES = "('US', 'EP', 'WO', 'GB', 'CA', 'AU')"
 
@@ -53,7 +54,7 @@ _MEMBERS = _joined_by("wording", _joined_by("priorities", _joined_by("number", _
 FAMILIES = f"""
     WITH documents AS MATERIALIZED (
         SELECT * REPLACE (
-            CASE WHEN length(abstract) >= 20 AND NOT regexp_matches(abstract, '(?i)^\\W*(no abstract|abstract not|not av)')
+            CASE WHEN length(abstract) >= 20 AND NOT regexp_matches(abstract, '{_PLACEHOLDER}')
             THEN abstract END AS abstract
         ) FROM ({PATENTS})
     ), members AS (
@@ -72,8 +73,8 @@ FAMILIES = f"""
         min(publication_date) AS publication_date,
         min(priority_date) AS priority_date,
         coalesce(
-            arg_min(applicants, (strlen(applicants[1]) > 1.5 * length(applicants[1]), age)) FILTER (len(applicants) > 0),
-            []
+            arg_min(applicants, (strlen(applicants[1]) > 1.5 * length(applicants[1]), age))
+            FILTER (len(applicants) > 0), []
         ) AS applicants,
         list_sort(list_distinct(flatten(list(owners)))) AS owners,
         coalesce(arg_min(cpc, preference) FILTER (len(cpc) > 0), []) AS cpc,
@@ -89,7 +90,9 @@ FAMILIES = f"""
 COVERAGE = """
     WITH documents AS (SELECT * FROM observed.patents WHERE known_from <= $as_of),
     filers AS (
-        SELECT load_id, list(applicant ORDER BY filed DESC, applicant)[:10] AS companies FROM (
+        SELECT load_id, list(applicant ORDER BY filed DESC, applicant)[:10] AS companies,
+            list_sum(max(filed, 10)) / sum(filed) AS leading_share
+        FROM (
             SELECT load_id, applicants[1] AS applicant, count(*) AS filed
             FROM documents WHERE len(applicants) > 0 GROUP BY ALL
         ) GROUP BY load_id
@@ -98,7 +101,7 @@ COVERAGE = """
             bool_and(coalesce(document_type IN ('grant', 'design'), false)) AS grants_only
         FROM documents GROUP BY load_id
     )
-    SELECT load_id, origin, layout, query, documents, first_date, last_date, companies, grants_only
+    SELECT load_id, origin, layout, query, documents, first_date, last_date, companies, leading_share, grants_only
     FROM spans JOIN main.loads USING (load_id) LEFT JOIN filers USING (load_id) ORDER BY load_id
 """
 
