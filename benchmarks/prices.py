@@ -48,6 +48,7 @@ def backtest(home):
     ratio = metrics.pinball(actual, np.log1p(outlook[BAND_COLUMNS])).over(metrics.pinball(actual, band))
     low, high = ratio.interval(outlook["origin_date"].dt.year)
     print(f"The outlook's pinball loss over the plain band's: {ratio.value:.3f} ({low:.3f} to {high:.3f})")
+    print(f"MAE of the best flat forecast, chosen in hindsight: {metrics.mae(actual, np.median(actual)).value:.3f}")
 
 
 def simulations(_home):

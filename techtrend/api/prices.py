@@ -72,7 +72,9 @@ def backtest_prices(
     **options: Unpack[RunOptions],
 ) -> PriceBacktest:
     """Replay the outlook at the end of each year from `since` to `until`, and score it beside the naive rules."""
-    with open_run("backtest prices", _changes(models, trials), **options) as context:
+    # A scope of its own, so that a few shares' record never passes for the whole outlook's.
+    scope = ", ".join(sorted(_listed(tickers))) or None
+    with open_run("backtest prices", _changes(models, trials), scope, **options) as context:
         _check_models(context, models)
         step, replays = price_backtest.backtest_prices(context, _listed(tickers), since, until)
     forecasts, weights = _rows(replays, tables.BACKTEST_FORECASTS), _rows(replays, tables.OUTLOOK_WEIGHTS)

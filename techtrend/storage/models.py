@@ -7,6 +7,7 @@ decided by its key, so two runs at once can only write the same thing twice.
 import hashlib
 import json
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -99,5 +100,9 @@ class ModelStore:
         return next(filter(None, (FolderShelf(folder).get(name) for folder in past)), None)
 
     def _newest_first(self) -> list[Path]:
-        folders = self._folder.glob("????-??-??_*")
-        return sorted(folders, key=lambda folder: (folder.name[:10], folder.stat().st_mtime), reverse=True)
+        found = []
+        for folder in self._folder.glob("????-??-??_*"):
+            # Another run may be clearing it away.
+            with suppress(FileNotFoundError):
+                found.append((folder.name[:10], folder.stat().st_mtime, folder))
+        return [folder for *_, folder in sorted(found, reverse=True)]

@@ -46,10 +46,6 @@ class History:
     def log_prices(self) -> np.ndarray:
         return np.nancumsum(self.returns)
 
-    @property
-    def is_daily(self) -> bool:
-        return len(self.days) < 2 or bool(np.median(np.diff(self.dates).astype(int)) <= 3)
-
     def later_returns(self, horizon: int) -> np.ndarray:
         """From each day, the log return over the next `horizon` trading days; NaN where they have not all come."""
         levels, later = self.log_prices, np.full(len(self.days), np.nan)
@@ -82,8 +78,6 @@ def condition_of(history: History, as_of: date, newest: date, fewest_days: int =
     """`newest` is the last trading day of any share loaded: it tells one share's end from the whole feed's."""
     ticker, last = history.ticker, history.last_date
     age = (as_of - last).days
-    if not history.is_daily:
-        return Condition("short history", f"The prices of {ticker} are not daily. Load daily prices to get an outlook.")
     if history.idle_days >= _HALTED_DAYS:
         return Condition("halted", f"{ticker} looks halted: it has not traded since {last}.")
     if (newest - last).days > _TOO_OLD_DAYS:
@@ -97,7 +91,7 @@ def condition_of(history: History, as_of: date, newest: date, fewest_days: int =
             "short history",
             f"{ticker} has too short a history: {len(history.days)} trading days, and an outlook needs {fewest_days}.",
         )
-    if not np.nanstd(history.returns[-YEAR:]) > 0:
+    if not np.nan_to_num(history.returns[-YEAR:]).any():
         return Condition("halted", f"{ticker} looks halted: its price has not moved for a year.")
     stale = f"The prices of {ticker} are stale: they end on {last}, {age} days before {as_of}."
     if age > _TOO_OLD_DAYS:
@@ -109,4 +103,4 @@ def condition_of(history: History, as_of: date, newest: date, fewest_days: int =
 
 def poolable(histories: Iterable[History]) -> list[History]:
     """Those to learn from. A delisted share stays in: leaving it out would flatter the survivors."""
-    return [history for history in histories if len(history.days) >= FEWEST_DAYS and history.is_daily]
+    return [history for history in histories if len(history.days) >= FEWEST_DAYS]

@@ -112,7 +112,7 @@ def paper_outlook(
 ) -> PaperOutlook:
     prices, deadline = ScaledPrices(history.rows), time.time() + seconds
     approaches = [_Approach(name, prices, settings, seed) for name in ("univariate", "multivariate")]
-    studies = [(model, approach) for model in settings.models for approach in approaches]
+    studies = [(model, approach) for model in settings.models or PriceSettings().models for approach in approaches]
     for model, approach in track(studies, f"Tuning the models of {history.ticker}"):
         approach.tuned[model] = tune(
             partial(approach.objective, model),

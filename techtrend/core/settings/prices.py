@@ -26,8 +26,8 @@ class PriceSettings(Section):
     """A nightly run reuses a saved network that is at most this many days old."""
     usual_drift: float = Field(0.08, ge=-1, le=1)
     """The yearly log return that the baseline expects of a share before it has seen any prices."""
-    models: tuple[PaperModel, ...] = Field(get_args(PaperModel), min_length=1)
-    """Paper method: the models to compare."""
+    models: tuple[PaperModel, ...] = get_args(PaperModel)
+    """Paper method: the models to compare. An empty list means all nine."""
     epochs: int = Field(20, ge=1, le=1000)
     """Paper method: the most passes over the data that a network makes."""
     path_days: int = Field(250, ge=50, le=250)
