@@ -24,6 +24,17 @@ def attention_bars(company: Row, weeks: Axis, height: int) -> Plot:
     return plot
 
 
+def sentiment_bars(days: Sequence[Row], height: int) -> Plot:
+    end, reach = days[-1]["date"] + timedelta(days=1), max(0.1, *(abs(day["sentiment"]) for day in days))
+    y = linear_axis([-reach, reach], lambda value: number(value, 1), steps=2)
+    plot = Plot(date_axis(end - timedelta(days=90), end), y, "Sentiment, day by day", height)
+    for day in days:
+        span = (day["date"], day["date"] + timedelta(days=1))
+        plot.bar(span, (0, day["sentiment"]), "rising" if day["sentiment"] > 0 else "fading")
+    plot.level(0)
+    return plot
+
+
 def burst_lane(theme: Row, days: Axis) -> Markup:
     """One row of the timeline. Where a theme's bursts overlap, it is darker."""
     bursts, kind = theme["bursts"], "soft plain" if theme["state"] == "over" else "soft news"

@@ -15,6 +15,7 @@ from techtrend.report import company_charts, record, trend_charts, wording
 from techtrend.report.companies import Companies
 from techtrend.report.families import pack_families
 from techtrend.report.news import News
+from techtrend.report.next_day import moods
 from techtrend.report.results import SHOWN_TABLES, Results, grouped, records
 from techtrend.report.summary import Summary
 from techtrend.report.trends import Trends
@@ -64,6 +65,7 @@ def _parts(results: Results) -> dict[str, Any]:
         "trends": trends,
         "companies": companies,
         "news": News(results),
+        "moods": moods(results),
         "summary": Summary(results, trends, companies),
     }
 

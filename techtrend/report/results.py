@@ -13,16 +13,33 @@ import pyarrow as pa
 
 from techtrend.core.run import Run
 from techtrend.core.settings import Settings
-from techtrend.core.tables import Table, declared_tables, news, patents, prices
+from techtrend.core.tables import Table, news, next_day, patents, prices, runs
 
 Row = dict[str, Any]
 
-_NEVER_SHOWN = {"backtest_forecasts"}
-SHOWN_TABLES = tuple(
-    table for table in declared_tables() if table.schema == "computed" and table.name not in _NEVER_SHOWN
+SHOWN_TABLES = (
+    *(runs.NOTICES, runs.SCORES),
+    *(
+        news.BURSTS,
+        news.THEMES,
+        news.BURST_HEADLINES,
+        news.COMPANY_SIGNALS,
+        news.COMPANY_ATTENTION,
+        news.COMPANY_REVIEW,
+    ),
+    *(prices.FORECASTS, prices.PRICE_CALLS, prices.OUTLOOK_WEIGHTS),
+    *(prices.PRICE_MODELS, prices.PRICE_PATHS, prices.CORRELOGRAM),
+    *(*patents.TREND_TABLES, patents.TREND_CALLS),
+    *(next_day.DAILY_SENTIMENT, next_day.SENTIMENT_MODEL, next_day.NEXT_DAY_FORECASTS),
 )
 # A run that wrote one of these has something for a brief to lead with.
-LEADING_TABLES = (patents.TRENDS, news.COMPANY_SIGNALS, prices.PRICE_CALLS)
+LEADING_TABLES = (
+    patents.TRENDS,
+    news.COMPANY_SIGNALS,
+    prices.PRICE_CALLS,
+    next_day.DAILY_SENTIMENT,
+    next_day.NEXT_DAY_FORECASTS,
+)
 # "Since the last brief" also needs these as they were one run earlier.
 COMPARED_TABLES = (patents.TREND_WINDOWS, news.COMPANY_SIGNALS)
 
@@ -37,6 +54,7 @@ class Results:
     earlier: Mapping[Table, pd.DataFrame]
     steps: pd.DataFrame
     loads: pd.DataFrame
+    sources: pd.DataFrame
     closes: pd.DataFrame
 
     def __getitem__(self, table: Table) -> pd.DataFrame:

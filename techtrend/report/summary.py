@@ -120,7 +120,14 @@ class Summary:
             return Evidence(kind, "none loaded", amiss=True)
         days = days_between(newest, self.results.run.as_of)
         stale = days > self.results.settings.brief.stale_days.get(kind, days)
-        return Evidence(kind, f"to {short_day(newest)}, {age(days)}{': stale' if stale else ''}", stale)
+        sources = self.results.sources[self.results.sources.kind == kind]
+        marks = ["stale"] * stale
+        for state, words in (("stale", "failing"), ("catching up", "still catching up")):
+            if count := int((sources.state == state).sum()):
+                marks.append(f"{counted(count, 'source')} {words}")
+        return Evidence(
+            kind, ": ".join(filter(None, [f"to {short_day(newest)}, {age(days)}", ", ".join(marks)])), bool(marks)
+        )
 
     def gaps(self) -> list[Gap]:
         """Failures first, then what is missing, then the steps' warnings."""

@@ -24,6 +24,8 @@ class Stored:
     """The newest run of each step, with that run's own columns."""
     loads: pd.DataFrame
     """The loads that those runs could see, each with its rows public by the as-of date and their span."""
+    sources: pd.DataFrame
+    """How each service answered. Only the last fetch is kept, so those asked again since have no row."""
 
 
 def read_runs(warehouse: Warehouse) -> pd.DataFrame:
@@ -48,7 +50,9 @@ def read_stored(warehouse: Warehouse, tables: Iterable[Table], run: Run, among: 
         # A flow loads its inbox after its run began, so the cut is the time of the last step, not `last_load_id`.
         until = steps.finished_at.max() if len(steps) else pd.Timestamp.max.floor("s")
         loads = connection.execute(_loads_query(), {"as_of": run.as_of, "until": until}).df()
-    return Stored(frames, steps, loads)
+        fetched = "SELECT * FROM sources WHERE asked_at <= $until AND $live ORDER BY kind, source"
+        sources = connection.execute(fetched, {"until": until, "live": run.live}).df()
+    return Stored(frames, steps, loads, sources)
 
 
 def _loads_query() -> str:

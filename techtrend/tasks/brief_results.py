@@ -64,6 +64,7 @@ def gather_results(context: Context) -> Results:
         earlier={table: _before(context, table, stored.tables[table]) for table in COMPARED_TABLES},
         steps=stored.steps,
         loads=stored.loads,
+        sources=stored.sources,
         closes=_recent_closes(context, stored.tables[PRICE_CALLS].ticker.tolist()),
     )
 
