@@ -37,7 +37,9 @@ class Gap:
 class Summary:
     def __init__(self, results: Results, trends: Trends, companies: Companies) -> None:
         self.results, self.trends, self.companies = results, trends, companies
-        notices = {(row["subject"], row["message"]): row for row in results.rows(NOTICES)}.values()
+        # An earlier failure to write the brief is over, now that one is being written.
+        stored = (row for row in results.rows(NOTICES) if row["step"] != "brief")
+        notices = {(row["subject"], row["message"]): row for row in stored}.values()
         self.notices = sorted(notices, key=lambda row: _LEVELS.index(row["level"]))
         for row in self.notices:
             named = row["subject"] in (None, *KINDS) or row["subject"] in row["message"]

@@ -104,7 +104,7 @@ def phrase_map(phrases: Sequence[Row], trends: dict[str, Row], by_cluster: bool)
         return None
     x, y = (Axis(min(values), max(values)) for values in ([row[side] for row in phrases] for side in "xy"))
     plot = Plot(x, y, "A map of the key phrases, in which similar phrases lie close together", 420, wide=960)
-    for row in sorted(phrases[::-1], key=lambda row: trends[row["trend_id"]]["tone"] != "plain"):
+    for row in sorted(phrases, key=lambda row: trends[row["trend_id"]]["tone"] != "plain"):
         trend = trends[row["trend_id"]]
         kind = f"hue{trend['rank'] % 6}" if by_cluster else trend["tone"]
         radius = 2.5 + 6 * (row["families"] / phrases[0]["families"]) ** 0.5 * (phrases[0]["families"] > 1)

@@ -11,7 +11,9 @@ from techtrend.core.tables.runs import SCORES
 from techtrend.report.results import Results, Row, grouped, records, top_of_each
 from techtrend.report.wording import capital, listed, percent
 
-_LEADING, _WATCHED_RANKS = 10, 5
+_FEATURED, _FEATURED_FADING = 10, 2
+_WATCHED_RANKS, _WATCHED_GROWTH = 5, 0.05
+_BIG_SHARE = 0.1
 _YEARS_DRAWN, _YEARS_COMPARED = 10, 3
 _HEAT_TRENDS, _HEAT_COMPANIES = 60, 10
 _HEAT_STEPS = (0.02, 0.05, 0.1, 0.2)
@@ -49,21 +51,44 @@ class Trends:
                 {**row, "year": row["period_start"].year} for row in series[trend["trend_id"]][-_YEARS_DRAWN:]
             ]
             trend["sentence"] = _sentence(trend)
-            trend["behind"] = listed(trend["companies"] or [], 3, trend["filers"])
+            trend["behind"] = listed(trend["companies"] or [], 2, trend["filers"])
 
     def with_status(self, status: str) -> list[Row]:
         return [trend for trend in self.all if trend["status"] == status]
 
     @cached_property
-    def leading(self) -> list[Row]:
-        """The published method ranks by size and makes no call on direction."""
-        return (self.all if self.results.paper else self.with_status("rising"))[:_LEADING]
+    def featured(self) -> dict[str, list[Row]]:
+        """The first screen's trends, under their headings. The published method ranks by size and calls no direction."""
+        if self.results.paper:
+            return {"Largest": self.all[:_FEATURED]} if self.all else {}
+        near = (row for row in self.all[:_WATCHED_RANKS] if row["status"] in ("unclear", "steady"))
+        groups = {
+            "Rising": self.with_status("rising"),
+            "Too early to call": [row for row in near if (row["growth"] or 0) >= _WATCHED_GROWTH],
+            "Fading": self.with_status("fading")[::-1][:_FEATURED_FADING],
+        }
+        room = _FEATURED
+        for heading, rows in groups.items():
+            groups[heading] = rows[:room]
+            room -= len(groups[heading])
+        return {heading: rows for heading, rows in groups.items() if rows}
 
     @cached_property
-    def watched(self) -> list[Row]:
-        """Near the top of the ranking, but with evidence that does not bear the word "rising"."""
-        near = [row for row in self.all[:_WATCHED_RANKS] if row["status"] in ("unclear", "steady")]
-        return [row for row in near if (row["growth"] or 0) > 0][: _LEADING - len(self.leading)]
+    def featured_ids(self) -> set[str]:
+        return {row["trend_id"] for rows in self.featured.values() for row in rows}
+
+    def also(self) -> dict[str, list[Row]]:
+        """Those that get only their names on the first screen."""
+        rest = [row for row in self.all if row["trend_id"] not in self.featured_ids and not self.results.paper]
+        level = (row for row in rest if row["status"] in ("steady", "unclear") and (row["share"] or 0) >= _BIG_SHARE)
+        groups = {
+            "Also rising": [row for row in rest if row["status"] == "rising"],
+            "Also fading" if "Fading" in self.featured else "Fading": [
+                row for row in reversed(rest) if row["status"] == "fading"
+            ],
+            "Merely big": sorted(level, key=lambda row: -row["share"])[:3],
+        }
+        return {heading: rows for heading, rows in groups.items() if rows}
 
     @cached_property
     def family_phrases(self) -> dict[str, list[str]]:

@@ -126,7 +126,9 @@ def test_it_fits_a_phone_and_follows_dark_mode_except_on_paper(brief, open_page)
     expect(page.locator("body")).to_have_css("background-color", "rgb(21, 24, 28)")
     page.emulate_media(media="print")
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
-    expect(page.locator(".panel:visible h2")).to_have_text(["Solid-state lidar", "Sodium cells"])
+    expect(page.locator(".panel:visible h2")).to_have_text(
+        ["Solid-state lidar", "Sodium cells", "Optical links", "Plasma displays"]
+    )
 
 
 def test_outside_text_stays_text_in_the_page_and_its_exports(tmp_path, open_page):
