@@ -3,8 +3,9 @@
     TECHTREND_TEST_DATA=... python -m benchmarks.nightly
 
 A home with an empty cache gets the oldest 99% of each input through its inbox, and `serve` runs `nightly`, which in a
-new home does the whole chain. The other 1% then goes into the inbox, and `nightly` runs again. Scheduled runs are as of
-today, so the rows are cut at a day on which all three inputs are current, and moved forward by whole weeks.
+new home does the whole chain. The other 1% (of prices, the last day) goes into the inbox, and `nightly` runs again.
+Scheduled runs are as of today, so the rows are cut at a day on which all three inputs are current, and moved forward by
+whole weeks.
 """
 
 import os
@@ -53,6 +54,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         inputs = {kind: current_rows(Path(scratch, "staging"), kind) for kind in INPUTS}
         old = {kind: rows.iloc[: len(rows) * 99 // 100] for kind, rows in inputs.items()}
+        # 1% of the prices is ten weeks. That far behind they count as stale, and the first run would forecast nothing.
+        old["prices"] = inputs["prices"].query("date < date.max()")
         new = {kind: rows.iloc[len(old[kind]) :] for kind, rows in inputs.items()}
         print(", ".join(f"{kind}: {len(old[kind]):,} + {len(new[kind]):,} rows" for kind in INPUTS))
         service = Service(Home(Path(scratch, "home")), TECHTREND_OFFLINE="1", TECHTREND_SCHEDULES__NIGHTLY="0 0 29 2 *")

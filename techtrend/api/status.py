@@ -7,7 +7,7 @@ from typing import Any
 from techtrend.core.home import Home
 from techtrend.storage.snapshot import query_snapshot
 from techtrend.tasks.service import serving_url
-from techtrend.tasks.status import LAST_RUNS, OPEN_ERRORS, freshness_query
+from techtrend.tasks.status import LAST_RUNS, OPEN_ERRORS, SOURCES, freshness_query
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Status:
 def status(*, home: str | Path | None = None) -> Status:
     """How fresh the inputs are, how the last runs went, and which errors still stand."""
     folder = Home.locate(home)
-    queries = {"inputs": freshness_query(), "last runs": LAST_RUNS, "open errors": OPEN_ERRORS}
+    queries = {"inputs": freshness_query(), "sources": SOURCES, "last runs": LAST_RUNS, "open errors": OPEN_ERRORS}
     # As one query, since opening the snapshot takes longer than answering it.
     columns = ", ".join(f'(SELECT list(line) FROM ({query}) AS line) AS "{title}"' for title, query in queries.items())
     [found] = query_snapshot(folder, f"SELECT {columns}").records() if folder.snapshot.exists() else [{}]

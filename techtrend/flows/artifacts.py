@@ -8,13 +8,14 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 from techtrend.core.run import DEFAULT_SCOPE
 from techtrend.tasks.brief import brief_text
 from techtrend.tasks.context import Context
-from techtrend.tasks.summary import freshness, ranked_trends, rows_loaded, trend_changes
+from techtrend.tasks.summary import freshness, ranked_trends, rows_loaded, source_states, trend_changes
 
 _TABLES = {
     "ranked-trends": (ranked_trends, "Growth is the expected change of share, with its 90% interval; 0.25 is +25%."),
     "what-changed": (trend_changes, "Changes since the trends were last ranked. Empty if this run did not rank them."),
     "rows-loaded": (rows_loaded, "Rows that this run loaded and rejected. The view rejected_rows has the reasons."),
     "freshness": (freshness, "The newest row of each kind of input."),
+    "sources": (source_states, "How each service and feed last answered, and the quota that it said was left."),
 }
 
 

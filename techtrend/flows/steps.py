@@ -48,7 +48,7 @@ def run_steps(context: Context, extent: Extent, retry_seconds: Sequence[float] =
 
 def final_state(notices: Sequence[Notice]) -> State[None]:
     """Work left undone ends in a state of the failed kind, which the UI shows in red and automations can match."""
-    errors = [_sentence(notice) for notice in notices if notice.level == "error"]
+    errors = [printable(notice.sentence) for notice in notices if notice.level == "error"]
     if not errors:
         return Completed()
     more = [f"And {len(errors) - 5} more."] if len(errors) > 5 else []
@@ -73,7 +73,9 @@ def _as_task(context: Context, step: ChainStep, outcome: Outcome, retry_seconds:
         finally:
             notices = notices_of(context, step.name)
             for notice in notices:
-                get_run_logger().log(logging.getLevelNamesMapping()[notice.level.upper()], "%s", _sentence(notice))
+                get_run_logger().log(
+                    logging.getLevelNamesMapping()[notice.level.upper()], "%s", printable(notice.sentence)
+                )
         return final_state(notices)
 
     return _task(
@@ -90,8 +92,3 @@ def _task(context: Context, name: str, call: Callable[[], Any], **options: Any) 
     """`call` takes no arguments, so that Prefect never sees, hashes or stores the context."""
     shown = f"{name} ({context.field})" if context.field else name
     return Task(call, name=name, task_run_name=lambda: shown, cache_policy=NO_CACHE, persist_result=False, **options)
-
-
-def _sentence(notice: Notice) -> str:
-    named = notice.subject and notice.subject not in notice.message
-    return printable(f"{notice.subject}: {notice.message}" if named else notice.message)

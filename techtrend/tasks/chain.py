@@ -19,6 +19,7 @@ from techtrend.storage.results import save_step
 from techtrend.tasks.brief import write_brief
 from techtrend.tasks.bursts import find_bursts
 from techtrend.tasks.context import Context, RunOptions, open_run
+from techtrend.tasks.fetch import fetch
 from techtrend.tasks.grading import grade_past_calls
 from techtrend.tasks.inbox import load_inbox
 from techtrend.tasks.outlook import forecast_prices
@@ -50,10 +51,17 @@ def plan(context: Context, extent: Extent) -> Iterator[ChainStep]:
     with_patents = extent.patents or context.results(TRENDS).empty
     if extent.shared_inputs:
         yield ChainStep("inbox", load_inbox)
+        yield _fetching("news")
+    # A field's companies come partly from its patents. Elsewhere the news decides whose patents are fetched.
+    if with_patents and context.field:
+        yield _fetching("patents")
     yield ChainStep("bursts", find_bursts)
+    yield _fetching("prices")
     # A replay starts cold, so that its answer does not depend on which models happen to be saved.
     retune = extent.retune or not context.run.live
     yield ChainStep("outlook", partial(forecast_prices, retune=retune), needs=("bursts",))
+    if with_patents and not context.field:
+        yield _fetching("patents")
     if with_patents:
         # The published method keeps only the companies whose price outlook is up.
         gate = ("outlook",) if context.run.preset == "paper" else ()
@@ -84,6 +92,11 @@ def notices_of(context: Context, step: str | None = None) -> list[Notice]:
     rows = rows[(rows["run_id"] == context.run.run_id) & (step is None or rows["step"] == step)]
     cells = rows[list(Notice._fields)].astype(object)
     return [Notice(*row) for row in cells.where(cells.notna(), None).itertuples(index=False)]
+
+
+def _fetching(kind: str) -> ChainStep:
+    """No step needs a fetch: when one fails, what was loaded earlier stays in use."""
+    return ChainStep(f"fetch {kind}", partial(fetch, kind=kind))
 
 
 def _watchlist_with(settings: Settings, names: Sequence[str]) -> tuple[WatchlistEntry, ...]:

@@ -10,12 +10,13 @@ from typing import Literal, NamedTuple
 from techtrend.core.errors import TechtrendError
 from techtrend.core.home import Home
 from techtrend.core.settings import Settings, load_settings
+from techtrend.core.settings.sources import TOKENS
 from techtrend.pretrained.embedding import embed
 from techtrend.pretrained.tagger import load_tagger
 from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.alerts import ALERT_URL, alert_channel
 from techtrend.tasks.cluster import ClusterMap
-from techtrend.tasks.status import freshness_query
+from techtrend.tasks.status import SOURCES, freshness_query
 
 _SPARE_BYTES = 200e6
 # Patents come out weekly and are fetched monthly; markets close for long weekends.
@@ -41,6 +42,7 @@ def check_home(home: Home) -> Iterator[Check]:
     found = str(home.settings_file) if home.settings_file.exists() else "The defaults; `techtrend init` writes a file."
     yield Check("settings", "ok", found)
     yield from _check_tools(settings)
+    yield _check_patent_keys(home)
     yield _check_alerts(home)
 
 
@@ -62,10 +64,11 @@ def _check_secrets(home: Home) -> Iterator[Check]:
 
 
 def _check_inputs(home: Home) -> Iterator[Check]:
-    days_old = {}
+    days_old, sources = {}, []
     if home.warehouse.exists():
         try:
             days_old = Warehouse(home).frame(freshness_query()).set_index("kind")["days_old"].dropna().to_dict()
+            sources = Warehouse(home).frame(SOURCES).query("state == 'stale'").to_dict("records")
         except TechtrendError as error:
             yield Check("warehouse", "problem", str(error))
             return
@@ -77,6 +80,17 @@ def _check_inputs(home: Home) -> Iterator[Check]:
             yield Check(kind, "note", f"The newest rows are {days_old[kind]:,} days old. {remedy}")
         else:
             yield Check(kind, "ok", f"The newest rows are {max(days_old[kind], 0)} days old.")
+    for source in sources:
+        yield Check(source["source"], "problem", f"Its last fetch failed. {source['problem']}")
+
+
+def _check_patent_keys(home: Home) -> Check:
+    if ready := [service for service, names in TOKENS.items() if all(map(home.secret, names))]:
+        return Check("patent keys", "ok", f"Set for {' and '.join(ready)}.")
+    ways = ", or ".join(f"{' and '.join(names)} for {service}" for service, names in TOKENS.items())
+    return Check(
+        "patent keys", "note", f"Patents come only from files. To fetch them, set {ways}, in {home.secrets_file}."
+    )
 
 
 def _check_tools(settings: Settings) -> Iterator[Check]:

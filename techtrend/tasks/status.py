@@ -16,6 +16,12 @@ LAST_RUNS = """
     ORDER BY run_id DESC LIMIT 8
 """
 
+SOURCES = """
+    SELECT kind, source, state, strftime(fresh_at, '%Y-%m-%d %H:%M') AS last_success_utc, quota_left,
+        strftime(paused_until, '%Y-%m-%d %H:%M') AS paused_until_utc, problem
+    FROM sources ORDER BY state = 'fresh', kind, source
+"""
+
 OPEN_ERRORS = """
     SELECT run_id AS run, scope, step, subject, message FROM latest.notices WHERE level = 'error'
     ORDER BY run_id DESC LIMIT 20

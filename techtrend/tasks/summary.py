@@ -4,7 +4,7 @@ import pandas as pd
 
 from techtrend.core.tables.patents import TREND_CHANGES, TRENDS
 from techtrend.tasks.context import Context
-from techtrend.tasks.status import freshness_query
+from techtrend.tasks.status import SOURCES, freshness_query
 
 
 def ranked_trends(context: Context) -> pd.DataFrame:
@@ -27,6 +27,10 @@ def rows_loaded(context: Context) -> pd.DataFrame:
         WHERE load_id > (SELECT coalesce(last_load_id, 0) FROM runs WHERE run_id = $run) GROUP BY ALL ORDER BY ALL
     """
     return context.warehouse.frame(query, {"run": context.run.run_id})
+
+
+def source_states(context: Context) -> pd.DataFrame:
+    return context.warehouse.frame(SOURCES)
 
 
 def freshness(context: Context) -> pd.DataFrame:

@@ -49,6 +49,7 @@ def test_doctor_finds_no_problem_in_a_new_home_and_creates_nothing(home):
     assert "problem" not in {result for result, _ in found.values()}
     assert found["encoder"][0] == found["tagger"][0] == "ok"
     assert "ingest news" in found["news"][1]
+    assert "LENS_TOKEN" in found["patent keys"][1]
     assert not home.root.exists()
 
 
