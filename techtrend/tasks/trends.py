@@ -12,6 +12,7 @@ from techtrend.analysis.patents.corpus import Corpus, assemble
 from techtrend.analysis.patents.digest import FEWEST_FAMILIES, Digest, Parent, digest_patents
 from techtrend.analysis.patents.lineage import list_changes
 from techtrend.analysis.patents.ranking import FEWEST_TO_CALL, TOO_LITTLE
+from techtrend.core.companies import known_companies
 from techtrend.core.edits import Edits, load_edits
 from techtrend.core.links import lens_search_link
 from techtrend.core.notice import Notice
@@ -103,15 +104,18 @@ def _add_news(context: Context, step: Step, corpus: Corpus | None, families: pd.
     stories = news_in_scope(context, stories)
     if stories.empty:
         return
-    if corpus:
-        step.frames |= news_beside_trends(step.frames[tables.TRENDS], stories, corpus.acronyms, context.encoder)
     if context.results(THEMES).empty:
         # Naming companies changes whose patents count, not the news.
         context = replace(context, run=replace(context.run, scope=context.field or DEFAULT_SCOPE))
-    bursts = context.results(BURSTS)
-    company_terms = bursts["term"][bursts["company"].notna()]
-    texts = families["text"][families["used"]]
-    step.frames[tables.NEWS_ONLY_THEMES] = news_only_themes(context.results(THEMES), company_terms, stories, texts)
+    themes, bursts, trends = context.results(THEMES), context.results(BURSTS), step.frames[tables.TRENDS]
+    if corpus:
+        technical = bursts["theme_id"].isin(themes["theme_id"][themes["technology_rank"].notna()])
+        terms = bursts["term"][technical & bursts["company"].isna()].tolist()
+        step.frames |= news_beside_trends(trends, stories, corpus.acronyms, terms, context.encoder)
+    texts, companies = families["text"][families["used"]], known_companies(context.settings)
+    step.frames[tables.NEWS_ONLY_THEMES] = news_only_themes(
+        themes, stories, texts, trends["name"].tolist(), companies, context.encoder
+    )
 
 
 def _accounting(families: pd.DataFrame) -> pd.DataFrame:

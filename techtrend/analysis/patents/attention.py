@@ -1,13 +1,15 @@
 """News attention beside patent activity: for each trend, and for news themes that have no patents yet."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
+from techtrend.analysis.news.mentions import company_mentions
 from techtrend.analysis.patents.candidates import phrase_key
 from techtrend.analysis.patents.vocabulary import GENERIC_HEADS
+from techtrend.core.companies import Company
 from techtrend.core.interfaces import Encoder
 from techtrend.core.tables import Table
 from techtrend.core.tables.patents import NEWS_ONLY_THEMES, TREND_HEADLINES, TREND_NEWS, TRENDS
@@ -18,19 +20,21 @@ _QUARTER_DAYS = 91
 _SEARCHED_PHRASES = 5
 _SHOWN_HEADLINES = 10
 _MOST_CHECKED = 60
-_ON_TOPIC = 0.25
+# Cosines: of a headline to the key phrases that it is about, and of two names for one thing.
+_ON_TOPIC, _SAME_MEANING = 0.3, 0.65
+_CLEARLY_TECHNOLOGY, _MOST_THEMES = 0.65, 30
 _FEWEST_HEADLINES = 10
 _FEW_FAMILIES, _FEW_OF_ALL = 10, 0.005
 
 
 def news_beside_trends(
-    trends: pd.DataFrame, stories: pd.DataFrame, acronyms: Mapping[str, str], encoder: Encoder
+    trends: pd.DataFrame, stories: pd.DataFrame, acronyms: Mapping[str, str], news_terms: list[str], encoder: Encoder
 ) -> dict[Table, pd.DataFrame]:
     """`trends` with its news columns filled, and the rows of `trend_news` and `trend_headlines`."""
     last = stories["published_at"].max().normalize()
     quarter = (last - stories["published_at"].dt.normalize()).dt.days // _QUARTER_DAYS
     totals = np.bincount(quarter, minlength=4 * NEWS_YEARS)[: 4 * NEWS_YEARS]
-    searches = [_search_terms(phrases, acronyms) for phrases in trends["key_phrases"]]
+    searches = list(_search_terms(trends, acronyms, news_terms, encoder))
     named = stories[_holds(stories["title"], (term for terms in searches for term in terms))]
 
     series, headlines, readings = [], [], []
@@ -51,18 +55,29 @@ def news_beside_trends(
 
 
 def news_only_themes(
-    themes: pd.DataFrame, company_terms: Iterable[str], stories: pd.DataFrame, texts: pd.Series
+    themes: pd.DataFrame,
+    stories: pd.DataFrame,
+    texts: pd.Series,
+    trend_names: list[str],
+    companies: Sequence[Company],
+    encoder: Encoder,
 ) -> pd.DataFrame:
-    """The technology themes still bursting whose leading terms are in almost none of the patents' `texts`."""
+    """The technologies still bursting in the news that are like no trend, and in almost none of the patents' `texts`.
+
+    A theme led by a company or its product is that company's news, not a technology.
+    """
     current = themes[themes["technology_rank"].notna() & (themes["state"] != "over")].sort_values("technology_rank")
     year = stories[stories["published_at"] > stories["published_at"].max() - pd.Timedelta(days=365)]
-    companies, rows = set(company_terms), []
-    for theme in current.itertuples():
-        if theme.terms[0] in companies and not theme.terms[1:].size:
+    rows: list[tuple] = []
+    for theme in current[current["technology"] >= _CLEARLY_TECHNOLOGY].head(_MOST_THEMES).itertuples():
+        terms = list(dict.fromkeys([theme.terms[0], *theme.name.split(", ")]))
+        naming = set(company_mentions([terms[0], *theme.headlines], companies)["story"])
+        if 0 in naming or len(naming) > len(theme.headlines) * 2 / 3:
             continue
-        terms = [term for term in theme.terms if term not in companies][:3]
-        headlines = year[_holds(year["title"], terms)]
-        families = int(_holds(texts, terms).sum())
+        alike = (encoder(trend_names) @ encoder(terms).T > _SAME_MEANING).any()
+        if alike or _holds(pd.Series(trend_names, dtype="str"), terms).any():
+            continue
+        headlines, families = year[_holds(year["title"], terms)], int(_holds(texts, terms).sum())
         if len(headlines) >= _FEWEST_HEADLINES and families < max(_FEW_FAMILIES, _FEW_OF_ALL * len(texts)):
             typical = headlines[headlines["title"].isin(theme.headlines)]
             example = (typical if len(typical) else headlines).iloc[-1]
@@ -71,11 +86,20 @@ def news_only_themes(
     return pd.DataFrame(rows, columns=NEWS_ONLY_THEMES.column_names)
 
 
-def _search_terms(phrases: list[str], acronyms: Mapping[str, str]) -> list[str]:
-    """Headlines say "GPU" and "ray tracing" where patents say "graphics processing unit" and "ray tracing system"."""
+def _search_terms(
+    trends: pd.DataFrame, acronyms: Mapping[str, str], news_terms: list[str], encoder: Encoder
+) -> Iterator[list[str]]:
+    """Headlines have words of their own: "GPU" for a graphics processing unit, "driverless" for autonomous."""
     short = {phrase_key(meaning): acronym for acronym, meaning in acronyms.items() if len(acronym) > 2}
-    leading = phrases[:_SEARCHED_PHRASES]
-    return [*leading, *(short[phrase_key(phrase)] for phrase in leading if phrase_key(phrase) in short)]
+    news_terms = [term for term in dict.fromkeys(news_terms) if len(term) > 4]
+    likeness = encoder([name.lower() for name in trends["name"]]) @ encoder([term.lower() for term in news_terms]).T
+    for trend, alike in zip(trends.itertuples(), likeness, strict=True):
+        phrases = [trend.name, *trend.key_phrases[:_SEARCHED_PHRASES]]
+        # One word alone is seldom specific enough, unless it is the very subject.
+        terms = [phrase for place, phrase in enumerate(phrases) if " " in phrase or place < 2]
+        terms += [short[phrase_key(phrase)] for phrase in phrases if phrase_key(phrase) in short]
+        synonyms = (news_terms[place] for place in np.flatnonzero(alike > _SAME_MEANING))
+        yield [*terms, *(term for term in synonyms if phrase_key(term) not in phrase_key(" ".join(phrases)).split())]
 
 
 def _on_topic(stories: pd.DataFrame, terms: list[str], subject: str, encoder: Encoder) -> pd.DataFrame:
@@ -87,7 +111,7 @@ def _on_topic(stories: pd.DataFrame, terms: list[str], subject: str, encoder: En
         sample = titles.iloc[:: len(titles) // _MOST_CHECKED + 1].tolist()
         if sample:
             vectors = encoder([subject, *sample])
-            if np.median(vectors[1:] @ vectors[0]) >= _ON_TOPIC * (1 if " " in term else 1.4):
+            if np.median(vectors[1:] @ vectors[0]) >= _ON_TOPIC * (1 if " " in term else 1.2):
                 phrase[titles.index] = phrase[titles.index].fillna(term)
     return stories.assign(phrase=phrase)[phrase.notna()]
 

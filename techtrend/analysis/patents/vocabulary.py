@@ -46,14 +46,14 @@ GENERIC_WORDS = (
     unit data datum value number set group subset amount level time use user input output signal computer program medium
     readable storage electronic processing processor computing application field technical art problem effect advantage
     benefit basis response case order end side body surface structure material object item target parameter feature
-    function model instruction request content area region location position point state condition mode range rate
-    size form source combination mechanism machine control controller terminal circuit circuitry logic hardware
-    software preparation manufacturing manufacture production utility efficiency accuracy performance quality cost
-    high low large small current general current addition term need work paper article study author issue analysis
-    determination generation acquisition identification management indication characteristic property relationship
-    difference change sequence series list pair variety layer interface platform service configuration environment
-    situation improvement selection calculation base upper lower inner outer internal external top bottom fig figure
-    scheme operation information component element product solution process media drawing abstract copyright jpo inpit
+    function model instruction request content area region location position point state condition mode range rate size
+    form source combination mechanism machine control controller terminal circuit circuitry logic hardware software
+    preparation manufacturing manufacture production utility efficiency accuracy performance quality cost high low large
+    small current general addition term need work paper article study author issue analysis determination generation
+    acquisition identification management indication characteristic property relationship difference change sequence
+    series list pair variety layer interface platform service configuration environment situation improvement selection
+    calculation base upper lower inner outer internal external top bottom fig figure scheme operation information
+    component element product solution process media drawing abstract copyright jpo inpit
 """)
 )
 
@@ -71,7 +71,8 @@ HANDLED_THINGS = GENERIC_WORDS - word_set("""
     packet direction event consumption key code stream image frame message command identifier score vector sample mask
     tile pixel file record document attribute activity expression traffic wave weight label text view session task
     voltage frequency temperature pressure angle distance address bit block line plate layer wall hole opening shaft
-    housing cavity groove rod campaign provision dataset scene space segment scenario store ion node site setting support behavior porosity observation sheet solution liquid gas water air oxygen
+    housing cavity groove rod campaign provision dataset scene space segment scenario store ion node site setting
+    support behavior porosity observation sheet solution liquid gas water air oxygen
 """)
 
 # What can be done to almost any such thing, and so makes a technology's name of it.
