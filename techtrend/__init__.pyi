@@ -1,5 +1,9 @@
 from .api.brief import brief as brief
 from .api.chain import run as run
+from .api.companies import add_company as add_company
+from .api.companies import companies as companies
+from .api.companies import import_companies as import_companies
+from .api.companies import review_companies as review_companies
 from .api.demand import backtest_demand as backtest_demand
 from .api.demand import demand as demand
 from .api.demo import demo as demo
@@ -18,4 +22,5 @@ from .api.prices import forecast as forecast
 from .api.query import sql as sql
 from .api.sentiment import sentiment as sentiment
 from .api.status import status as status
+from .api.topic import topic as topic
 from .core.errors import TechtrendError as TechtrendError

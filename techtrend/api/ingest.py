@@ -32,10 +32,13 @@ def ingest(
             raise InputError(
                 f"--ticker names the share in a file. To fetch {ticker}, add its company to the watchlist."
             )
+        from techtrend.tasks.chain import notices_of
         from techtrend.tasks.fetch import fetch
 
         with open_run("ingest", offline=offline, home=home, field=field) as context:
-            return Ingested(fetch(context, kind))
+            if context.settings.offline:
+                raise InputError(f"Offline, nothing can be fetched. Name the files to load: `ingest {kind} PATH`.")
+            return Ingested(fetch(context, kind), fetch_notices=notices_of(context))
     files = list(dict.fromkeys(file for path in paths for file in _files(Path(path).expanduser())))
     with writing(Home.locate(home)) as warehouse:
         done = load_files(warehouse, kind, files, Hints(ticker, day_first, decimal_comma))

@@ -11,6 +11,11 @@ def utc_now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
+def is_live(as_of: date) -> bool:
+    """By the earlier of the two todays, so that neither the user's date nor UTC's counts as a replay."""
+    return as_of >= min(date.today(), utc_now().date())
+
+
 @dataclass(frozen=True)
 class Run:
     run_id: int

@@ -9,7 +9,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from techtrend.core.notice import Notice
-from techtrend.core.run import Run, utc_now
+from techtrend.core.run import Run, is_live, utc_now
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables.runs import NOTICES, RUNS
@@ -21,8 +21,7 @@ _RECORDED_PACKAGES = ("techtrend", "duckdb", "torch", "optuna", "scikit-learn", 
 
 
 def start_run(warehouse: Warehouse, command: str, as_of: date, preset: str, scope: str, settings_json: str) -> Run:
-    # The earlier of the two todays, so that neither the user's date nor UTC's counts as a replay.
-    live = as_of >= min(date.today(), utc_now().date())
+    live = is_live(as_of)
     versions = json.dumps({package: version(package) for package in _RECORDED_PACKAGES})
     with warehouse.transaction() as connection:
         run_id = next_id(connection, RUNS)
@@ -72,3 +71,15 @@ def read_results(warehouse: Warehouse, table: Table, run: Run, *, earlier: bool 
         visible += f" AND live AND run_id < {run.run_id}"
     query = newest_rows(table, f"preset = $preset AND scope = $scope AND {visible}", per=())
     return warehouse.frame(query, {"as_of": run.as_of, "preset": run.preset, "scope": run.scope})
+
+
+def newest_writer(warehouse: Warehouse, table: Table, run: Run, field: str | None) -> Run | None:
+    """The newest run of the preset that wrote the table as of this run's date or earlier, in the field if one is named."""
+    found = warehouse.frame(
+        """SELECT run_id, as_of_date, scope, live FROM runs JOIN outputs USING (run_id)
+        WHERE table_name = $name AND preset = $preset AND as_of_date <= $as_of AND coalesce(scope = $field, true)
+        ORDER BY run_id DESC LIMIT 1""",
+        {"name": table.name, "preset": run.preset, "as_of": run.as_of, "field": field},
+    )
+    runs = (Run(row.run_id, row.as_of_date.date(), run.preset, row.scope, row.live) for row in found.itertuples())
+    return next(runs, None)

@@ -16,7 +16,7 @@ from techtrend.core.home import Home
 from techtrend.core.interfaces import Encoder, Map
 from techtrend.core.notice import Notice
 from techtrend.core.progress import log
-from techtrend.core.run import DEFAULT_SCOPE, Run, utc_now
+from techtrend.core.run import DEFAULT_SCOPE, Run, is_live, utc_now
 from techtrend.core.settings import Settings, load_settings
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
@@ -100,18 +100,34 @@ def open_run(
     command: str, changes: Mapping[str, Any] | None = None, scope: str | None = None, **options: Unpack[RunOptions]
 ) -> Iterator[Context]:
     """Record a run and yield its context. `changes` are the command's own options, as for `Settings.changed`."""
-    if unknown := options.keys() - RunOptions.__annotations__.keys():
-        raise TypeError(f"{command} got an unexpected keyword argument {min(unknown)!r}")
-    home, preset, field_name = Home.locate(options.get("home")), options.get("preset", "default"), options.get("field")
-    settings = load_settings(home).under(preset).changed({"offline": options.get("offline") or None, **(changes or {})})
-    if field_name and field_name not in settings.fields:
-        known = ", ".join(settings.fields) or "none yet"
-        raise InputError(f"There is no field '{field_name}' (known: {known}). Add it with `techtrend init --field`.")
-    as_of = parse_date(options.get("as_of")) or utc_now().date()
-    scope = " ".join(filter(None, [field_name, scope])) or DEFAULT_SCOPE
+    home, settings, run = _resolve(changes, scope, options)
     with writing(home) as warehouse, _work_map(settings) as work_map:
-        run = start_run(warehouse, command, as_of, preset, scope, settings.model_dump_json())
-        yield Context(home, settings, warehouse, run, field_name, work_map)
+        run = start_run(warehouse, command, run.as_of, run.preset, run.scope, settings.model_dump_json())
+        yield Context(home, settings, warehouse, run, options.get("field"), work_map)
+
+
+def reading(*, even_if_empty: bool = False, **options: Unpack[RunOptions]) -> Context:
+    """The context of a command that only looks: no run is recorded, and the snapshot stays."""
+    home, settings, run = _resolve(None, None, options)
+    if not (even_if_empty or home.warehouse.exists()):
+        raise InputError(f"Nothing is loaded in {home.root} yet. Start with `techtrend ingest` or `techtrend run`.")
+    return Context(home, settings, Warehouse(home), run, options.get("field"))
+
+
+def _resolve(changes: Mapping[str, Any] | None, scope: str | None, options: RunOptions) -> tuple[Home, Settings, Run]:
+    if unknown := options.keys() - RunOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    home, preset, field = Home.locate(options.get("home")), options.get("preset", "default"), options.get("field")
+    settings = load_settings(home).under(preset).changed({"offline": options.get("offline") or None, **(changes or {})})
+    if field and field not in settings.fields:
+        known = ", ".join(settings.fields) or "none yet"
+        raise InputError(f"There is no field '{field}' (known: {known}). Add it with `techtrend init --field`.")
+    as_of = parse_date(options.get("as_of")) or utc_now().date()
+    return (
+        home,
+        settings,
+        Run(0, as_of, preset, " ".join(filter(None, [field, scope])) or DEFAULT_SCOPE, is_live(as_of)),
+    )
 
 
 def _work_map(settings: Settings) -> AbstractContextManager[Map]:

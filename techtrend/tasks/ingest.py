@@ -20,10 +20,11 @@ class Ingested:
     """Each file that could not be read, and why."""
     companions: list[Path] = field(default_factory=list)
     """The files that only add columns to the rows of others."""
+    fetch_notices: list[Notice] = field(default_factory=list)
 
     @property
     def notices(self) -> list[Notice]:
-        return [unreadable(path, cause) for path, cause in self.failed.items()]
+        return [*(unreadable(path, cause) for path, cause in self.failed.items()), *self.fetch_notices]
 
 
 def unreadable(path: Path, cause: str) -> Notice:

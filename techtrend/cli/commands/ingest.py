@@ -53,7 +53,7 @@ def ingest(
     if rejected:
         say("To see the rejected rows: techtrend sql 'FROM rejected_rows'")
     show_notices(done.notices)
-    if done.failed:
+    if any(notice.level == "error" for notice in done.notices):
         raise Exit(1)
 
 

@@ -26,6 +26,8 @@ class FieldSettings(Section):
 
     about: str = Field(min_length=3)
     """A sentence that describes it. Patents and headlines are matched to it by meaning."""
+    widen: float = Field(0, ge=-0.3, le=0.3)
+    """Moves the line: 0.05 lets in what fell just outside, and -0.05 drops what fell just inside."""
     keywords: tuple[str, ...] = ()
     """Any text that holds one of these is inside."""
     exclude: tuple[str, ...] = ()
@@ -44,6 +46,11 @@ class FieldSettings(Section):
         if not all(map(_CPC.fullmatch, tidied)):
             raise ValueError("write CPC classes as H01M, H02J7 or H01M10/0562")
         return tidied
+
+    def has_class(self, symbol: str) -> bool:
+        """H02J7 holds H02J7/02, but not H02J70/00."""
+        main_group = symbol.partition("/")[0]
+        return any(symbol.startswith(own) if len(own) <= 4 or "/" in own else main_group == own for own in self.cpc)
 
     def search_groups(self) -> list[list[str]]:
         """The sentence as a patent search: a text must hold one phrase of every group.

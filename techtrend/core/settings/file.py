@@ -4,7 +4,7 @@ import shutil
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import get_args
+from typing import Any, get_args
 
 import tomlkit
 from pydantic import BaseModel, ValidationError
@@ -37,20 +37,38 @@ def settings_template() -> str:
 
 
 @contextmanager
-def editing_settings(home: Home) -> Iterator[tomlkit.TOMLDocument]:
+def editing_settings(home: Home, *, save: bool = True) -> Iterator[tomlkit.TOMLDocument]:
     """Yield the file to change. It is written back only if it is still valid."""
     load_settings(home)
     path = home.settings_file.resolve()
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else settings_template())
     yield document
+    checked(document)
+    if save:
+        with replacing(path) as draft:
+            draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+            if path.exists():
+                shutil.copymode(path, draft)
+
+
+def checked(document: tomlkit.TOMLDocument) -> Settings:
     try:
-        Settings(**document.unwrap())
+        return Settings(**document.unwrap())
     except ValidationError as error:
         raise InputError(describe_invalid(error)) from None
-    with replacing(path) as draft:
-        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-        if path.exists():
-            shutil.copymode(path, draft)
+
+
+def follow_company(document: tomlkit.TOMLDocument, keys: dict[str, Any]) -> str:
+    """Add a watchlist entry, or change the one of that name. Returns the name as the file has it."""
+    entries = document.setdefault("watchlist", tomlkit.aot())
+    for entry in entries:
+        if entry["name"].casefold() == keys["name"].casefold():
+            entry.update({key: value for key, value in keys.items() if key != "name"})
+            for key in {"always", "ignore"} & set(entry):
+                del entry[key]
+            return str(entry["name"])
+    entries.append(keys)
+    return keys["name"]
 
 
 def _described(model: type[BaseModel], example: dict[str, str], prefix: str = "") -> Iterator[str]:

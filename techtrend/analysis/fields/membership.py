@@ -1,0 +1,45 @@
+"""Which patents and headlines are inside a field."""
+
+import numpy as np
+import pandas as pd
+
+from techtrend.analysis.fields.meaning import field_closeness, worth_embedding
+from techtrend.analysis.patents.texts import family_texts
+from techtrend.analysis.wording import holds
+from techtrend.core.interfaces import Encoder
+from techtrend.core.settings.fields import FieldSettings
+from techtrend.core.tables.fields import FIELD_EDGES
+
+# A headline is short, so one shared word brings it closer than it would a patent.
+_PATENT_LINE, _HEADLINE_LINE = 0.32, 0.38
+_SHOWN_EACH_SIDE = 8
+
+
+def judge_families(families: pd.DataFrame, field: FieldSettings, encoder: Encoder) -> pd.DataFrame:
+    """Per family: its `closeness`, whether it is `inside`, and whether that was decided `by_meaning`."""
+    closeness = field_closeness(encoder(family_texts(families)), encoder([field.about])[0])
+    classed = families["cpc"].map(lambda symbols: any(map(field.has_class, symbols))).astype(bool)
+    return _judge(families["text"], pd.Series(closeness, families.index), _PATENT_LINE, classed, field)
+
+
+def judge_stories(stories: pd.DataFrame, from_feeds: pd.Series, field: FieldSettings, encoder: Encoder) -> pd.DataFrame:
+    """As `judge_families`. A headline with no word near the field has no closeness."""
+    titles = stories["title"]
+    phrases = [field.about, *(phrase for group in field.search_groups() for phrase in group)]
+    near = titles[worth_embedding(titles, phrases, encoder)]
+    closeness = pd.Series(field_closeness(encoder(near.tolist()), encoder([field.about])[0]), near.index)
+    return _judge(titles, closeness.reindex(titles.index), _HEADLINE_LINE, from_feeds, field)
+
+
+def edges(rows: pd.DataFrame, judged: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """The texts nearest to the line on each side: the ones from which a user can tell where it should move."""
+    shown = rows[["title", "url"]].join(judged)[judged["by_meaning"] & judged["closeness"].notna()]
+    shown = shown.sort_values("closeness", ascending=False, kind="stable").drop_duplicates("title")
+    nearest = [shown[shown["inside"]].tail(_SHOWN_EACH_SIDE), shown[~shown["inside"]].head(_SHOWN_EACH_SIDE)]
+    return pd.concat(nearest).assign(kind=kind)[FIELD_EDGES.column_names]
+
+
+def _judge(texts: pd.Series, closeness: pd.Series, line: float, named: pd.Series, field: FieldSettings) -> pd.DataFrame:
+    named, excluded = named | holds(texts, field.keywords), holds(texts, field.exclude)
+    inside = (named | (closeness >= line - field.widen)) & ~excluded
+    return pd.DataFrame({"closeness": closeness.astype(np.float64), "inside": inside, "by_meaning": ~named & ~excluded})

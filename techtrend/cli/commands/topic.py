@@ -1,0 +1,42 @@
+"""`topic`."""
+
+from typing import Annotated
+
+from typer import Argument, Typer
+
+import techtrend
+from techtrend.cli.options import AsOfOption, FieldOption, HomeOption, OfflineOption, PresetOption
+from techtrend.cli.output import say, show_frame
+
+commands = Typer()
+
+_BAR_WIDTH = 24
+
+
+@commands.command(rich_help_panel="Read the results")
+def topic(
+    text: Annotated[str, Argument(help='Any subject, such as "solid-state batteries".')],
+    as_of: AsOfOption = None,
+    preset: PresetOption = "default",
+    field: FieldOption = None,
+    offline: OfflineOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Look up a subject in the news and the patents."""
+    found = techtrend.topic(text, as_of=as_of, preset=preset, field=field, offline=offline, home=home)
+    counts = f"{found.headlines:,} headlines and {found.families:,} patent families"
+    say(f"{found.text}, as of {found.as_of}{' (synthetic data)' * found.synthetic}: {counts}.")
+    if found.too_little_evidence:
+        say("Too little evidence. Try other words, or load news and patents on it.")
+    else:
+        for kind, years in found.shares.groupby("kind"):
+            if years["matches"].any():
+                bars = ["█" * round(_BAR_WIDTH * share / years["share"].max()) for share in years["share"]]
+                columns = {"year": "", "matches": ",", "total": ",", "share": ".2%", "_": ""}
+                show_frame(f"Share of the {kind} that you loaded", years.assign(_=bars), columns)
+        if len(found.companies):
+            show_frame("Companies", found.companies, {"company": "", "families": ",", "headlines": ","})
+        if len(found.trends):
+            show_frame("Nearest trends", found.trends, {"name": "", "status": "", "growth": "+.0%", "families": ","})
+    if len(found.examples):
+        show_frame("Best examples", found.examples, {"kind": "", "date": "%Y-%m-%d", "title": "", "url": ""})
