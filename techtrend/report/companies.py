@@ -80,7 +80,7 @@ class Companies:
             outlook = call["outlook"] if call else company["outlook"]
             if outlook == "not available" or not company["ticker"]:
                 outlook = _NO_SIGNAL
-            ahead = forecasts[ticker] if call and outlook != _NO_SIGNAL else []
+            ahead = forecasts[ticker] if call and call["last_date"] and outlook != _NO_SIGNAL else []
             year = next((row for row in ahead if row["horizon_days"] == _YEAR_AHEAD), None)
             company.update(call=call, outlook=outlook, forecasts=ahead, year=year, closes=closes[ticker])
 

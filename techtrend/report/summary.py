@@ -65,15 +65,15 @@ class Summary:
         return f"{count}, led by {rising[0]['plain_name']}"
 
     def basis(self) -> str:
-        window = self.trends.window
-        if not (window and self.trends.all):
+        if not self.trends.all:
             reasons = [row["text"] for row in self.notices if row["message"].startswith("Too little evidence")]
             return reasons[0] if reasons else "No patents have been ranked yet. Load some, then run `techtrend trends`."
         filings = self.results[patents.COMPANY_TRENDS].groupby("company").families.sum()
         filers = filings.sort_values(ascending=False, kind="stable").index.tolist()
-        families = counted(window["families"], "patent family", "patent families")
+        total = int(self.results[patents.TRENDS].families.sum())
+        families = counted(total, "patent family", "patent families")
         sentence = f"Drawn from {families} in {counted(len(self.trends.all), 'technology', 'technologies')}"
-        if len(filers) > 1 and filings.max() >= _NEARLY_ALL * window["families"]:
+        if len(filers) > 1 and filings.max() >= _NEARLY_ALL * total:
             return f"{sentence}, nearly all filed by {filers[0].rstrip('.')}."
         return f"{sentence}, filed by {listed(filers, 3).rstrip('.')}." if filers else f"{sentence}."
 

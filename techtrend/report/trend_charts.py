@@ -91,7 +91,10 @@ def news_against_patents(trends: Sequence[Row]) -> Markup | None:
 def _scatter(plot: Plot, trends: Sequence[Row], x: str, y: str) -> Markup:
     notable = sorted(trends, key=lambda trend: (trend["tone"] == "plain", trend["rank"] > 5, -(trend["share"] or 0)))
     for trend in reversed(notable):
-        plot.dot(trend[x], trend[y], trend["tone"], 5, trend["name"], f"#{trend['anchor']}")
+        unsure = y == "news_growth" and trend["reading"] == "no clear signal"
+        plot.dot(
+            trend[x], trend[y], trend["tone"] + " hollow" * unsure, 5 - unsure, trend["name"], f"#{trend['anchor']}"
+        )
         plot.keep_clear(trend[x], trend[y])
     for trend in notable[:_NAMED_POINTS]:
         plot.name(trend[x], trend[y], trend["name"])

@@ -33,8 +33,8 @@ class Trends:
         self.results = results
         self.window = results.first(patents.TREND_WINDOWS)
         rows = results.rows(patents.TRENDS, "rank")
-        self.muted = [row for row in rows if row["status"] == "muted"]
-        self.all = [row for row in rows if row["status"] != "muted"]
+        self.muted = [row for row in rows if row["rank"] is None]
+        self.all = [row for row in rows if row["rank"] is not None]
         self.by_id = {row["trend_id"]: row for row in self.all}
         series = grouped(results.rows(patents.TREND_SERIES, "period_start"), "trend_id")
         for place, trend in enumerate(self.all, 1):
@@ -58,7 +58,7 @@ class Trends:
 
     @cached_property
     def featured(self) -> dict[str, list[Row]]:
-        """The first screen's trends, under their headings. The published method ranks by size and calls no direction."""
+        """The first screen's trends by heading. The published method ranks by size and calls no direction."""
         if self.results.paper:
             return {"Largest": self.all[:_FEATURED]} if self.all else {}
         near = (row for row in self.all[:_WATCHED_RANKS] if row["status"] in ("unclear", "steady"))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from techtrend.core.notice import Notice
-from techtrend.core.tables import news, patents, prices
+from techtrend.core.tables import news, next_day, patents, prices
 from techtrend.core.tables.runs import SCORES
 from techtrend.tasks.context import open_run
 
@@ -24,9 +24,11 @@ def store_results(home, *, families=120, trends=6, text=str, url=None, notices=(
                 step.frames.update(news_frames(day, text, url))
                 step.notices.extend(Notice(*notice) for notice in notices)
             with context.step("outlook") as step:
-                step.frames.update(price_frames(day, text))
+                step.frames.update(price_frames(day, text) | mood_frames(day, text))
         with context.step("trends") as step:
             step.frames.update(patent_frames(day, families, trends, text, url))
+            if context.run.preset == "paper":
+                step.frames.update(paper_frames())
     return context
 
 
@@ -213,5 +215,42 @@ def price_frames(day, text):
             {**score, "model": "lstm", "metric": "direction", "value": 0.55},
             {**score, "model": "always-up", "metric": "direction", "value": 0.65},
             {**score, "model": "no-change", "metric": "mae", "value": 0.354},
+        ),
+    }
+
+
+def mood_frames(day, text):
+    days = pd.date_range(end=day, periods=40)
+    record = {"ticker": "ALDR", "origin_date": day, "expected_return": 0.0, "days": 200, "skill_shown": False}
+    return {
+        next_day.DAILY_SENTIMENT: pd.DataFrame(
+            {"ticker": "ALDR", "date": days, "tweets": [1] * 39 + [29], "sentiment": [-0.2] * 39 + [0.6]}
+        ),
+        next_day.SENTIMENT_MODEL: frame(
+            {"labels": "afinn", "examples": 68, "statement": text("Trained on a lexicon.")}
+        ),
+        next_day.NEXT_DAY_FORECASTS: frame(
+            {**record, "accuracy": 0.51, "always_up_accuracy": 0.53, "statement": text("No skill shown for a day.")}
+        ),
+    }
+
+
+def paper_frames():
+    model = {"ticker": "ALDR", "approach": "univariate", "mae": 900.0, "r2": 0.99}
+    days, lags = np.arange(-35, 216), np.arange(1, 61)
+    return {
+        patents.CLUSTER_SWEEP: pd.DataFrame({"clusters": [80, 81, 82], "silhouette": [0.04, 0.05, 0.04]}).assign(
+            chosen=[False, True, False]
+        ),
+        patents.TOP_CPC: frame({"cpc": "G06N3/08", "families": 31}),
+        prices.PRICE_MODELS: frame(
+            {**model, "model": "cnn-lstm", "chosen": True, "rmse": 1283.0},
+            {**model, "model": "no-change", "chosen": False, "rmse": 1050.0},
+        ),
+        prices.PRICE_PATHS: pd.DataFrame(
+            {"ticker": "ALDR", "path": "blend", "model": "blend", "day": days, "adj_close": 100 + days / 9}
+        ),
+        prices.CORRELOGRAM: pd.DataFrame(
+            {"ticker": "ALDR", "lag": lags, "autocorrelation": 1 - lags / 200, "partial_autocorrelation": 1 / lags**3}
         ),
     }

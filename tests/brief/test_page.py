@@ -158,3 +158,21 @@ def test_past_its_size_limit_each_trend_keeps_its_most_typical_families(tmp_path
     assert len({row["Trend"] for row in rows}) == 6
     typical = page.locator("#trend-3 a[href^='https://patents.example']").first.get_attribute("href")
     assert typical in {row["Link"] for row in rows}
+
+
+def test_a_company_shows_its_mood_and_next_day_record(brief, open_page):
+    page = open_page(brief)
+    # 29 posts at -0.2 and 29 at 0.6; the ten days before those are not counted.
+    expect(shown(page, "sentiment")).to_contain_text("0.20")
+    shown(page, "sentiment").get_by_role("link", name="Aldermoor").click()
+    expect(page.locator(".panel:visible")).to_contain_text("The mean of 58 posts")
+    expect(page.locator(".panel:visible")).to_contain_text("No skill shown for a day.")
+
+
+def test_the_paper_preset_shows_its_own_figures(tmp_path, open_page):
+    page = open_page(brief_of(tmp_path, preset="paper"))
+    expect(page.locator("h1")).to_contain_text("by the published method")
+    expect(page.locator("#paper figure h3")).to_have_text(["Silhouette sweep", "Year-ahead paths", "Correlogram"])
+    expect(shown(page, "price-models").filter(has_text="no-change")).to_contain_text("1,050.00")
+    expect(shown(page, "top-cpc")).to_contain_text("G06N3/08")
+    expect(page.locator("#trends")).to_contain_text("principal components")

@@ -12,8 +12,10 @@ from techtrend.core.run import utc_now
 from techtrend.core.tables import patents
 from techtrend.core.tables.inputs import NEWS, PRICES
 from techtrend.core.tables.news import COMPANY_SIGNALS
+from techtrend.core.tables.sources import SOURCES
 from techtrend.storage.loads import store_batch
 from techtrend.storage.warehouse import Warehouse
+from techtrend.storage.writes import append
 from techtrend.tasks.brief import brief_text, write_brief
 from techtrend.tasks.context import open_run
 from tests.brief.sample import AS_OF, store_results
@@ -30,6 +32,7 @@ def text_of(home, **options):
 def rewrite(context, table, change):
     with context.step("edit") as step:
         step.frames[table] = change(context.results(table)[table.column_names])
+    return context
 
 
 def load(home, table, layout="plain", origin="file.csv", **columns):
@@ -124,7 +127,6 @@ def test_failures_and_stale_or_missing_input_are_on_the_first_screen(home):
         (["rising"] * 13, "13 technologies are on the rise", 10),
         (["too little evidence"] * 12 + ["rising"], "One technology seems to be on the rise: technology 12", 1),
         (["too little evidence"] * 13, "No technology is clearly on the rise", 0),
-        (["muted"] * 13, "Too little evidence", 0),
     ],
 )
 def test_it_lists_as_many_trends_as_the_evidence_bears(home, statuses, headline, listed):
@@ -132,6 +134,26 @@ def test_it_lists_as_many_trends_as_the_evidence_bears(home, statuses, headline,
     text = text_of(home)
     assert headline in text
     assert text.count("Expected change") == listed
+
+
+def test_a_muted_trend_is_named_once_and_shown_nowhere(home):
+    def muted(trends):
+        first = trends.trend_id == "t0"
+        return trends.assign(status=trends.status.mask(first, "muted"), rank=trends["rank"].mask(first))
+
+    page = write_brief(rewrite(store_results(home), patents.TRENDS, muted)).read_text()
+    assert page.lower().count("solid-state lidar") == 1
+    assert "Muted in edits.toml, and so not shown: solid-state lidar." in page
+
+
+def test_a_failing_source_is_flagged_though_others_keep_the_news_fresh(home):
+    load(home, NEWS, published_at=[utc_now()], title="A story")
+    with Warehouse(home).transaction() as connection:
+        row = {"kind": "news", "source": "A feed", "state": "stale", "asked_at": utc_now(), "problem": "It said 503."}
+        append(connection, SOURCES, pd.DataFrame([row]))
+    context = store_results(home, as_of=None)
+    assert "up to date: 1 source failing" in brief_text(context)
+    assert "It said 503." in write_brief(context).read_text()
 
 
 def test_it_says_what_changed_and_when_the_settings_may_be_the_cause(home):
