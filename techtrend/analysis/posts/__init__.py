@@ -1,0 +1,1 @@
+"""Technology demand, from developers' posts."""
