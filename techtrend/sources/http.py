@@ -26,6 +26,8 @@ REPLY_SECONDS = 30
 """For the first byte of a reply, and again for all of its body."""
 BACK_OFF_SECONDS = (0.5, 2.0)
 """Before the second and the third attempt, where the server names no wait."""
+_GRACE_SECONDS = 10
+"""For a request that is under way when the fetch's time ends."""
 _MOST_WAITS = 5
 _ORDINARY_WAIT_SECONDS = 90
 _LONGEST_WAIT_SECONDS = 86_400
@@ -134,21 +136,32 @@ class Http:
         **options: Any,
     ) -> Any:
         """What `parse` makes of a reply whose status is 2xx or in `accept`. `options` are those of requests."""
+        return self.retrying(lambda: parse(self._judged(self._follow(method, url, options), accept)))
+
+    def retrying(self, attempt: Callable[[], Any]) -> Any:
+        """Calls `attempt` in its turn, and again when it raises Retry."""
         back_offs, waits = list(BACK_OFF_SECONDS), 0
         self.budget.wait(self._not_before - time.monotonic())
         while True:
+            started = time.monotonic()
             try:
-                parsed = parse(self._judged(self._follow(method, url, options), accept))
+                result = attempt()
             except Retry as retry:
-                waits += retry.seconds is not None
-                seconds = retry.seconds if retry.seconds is not None else back_offs.pop(0) if back_offs else None
+                seconds = retry.seconds
+                if seconds is not None:
+                    waits += 1
+                elif back_offs:
+                    seconds = back_offs.pop(0)
+                    # Time-outs are slow, so one more try is all that a dead network may cost.
+                    if time.monotonic() - started >= CONNECT_SECONDS:
+                        back_offs.clear()
                 if seconds is None or seconds >= self.budget.left or waits > _MOST_WAITS:
                     raise self._given_up(retry, waits) from None
                 log.info("%s: %s. Trying again in %.1f s.", self.source, retry, seconds)
                 self.budget.wait(max(seconds, self._gap_seconds))
             else:
                 self._answered = True
-                return parsed
+                return result
             finally:
                 self.pause(self._gap_seconds)
 
@@ -197,16 +210,17 @@ class Http:
         raise SourceError(f"{self.source} redirects in a circle, or to no address. Check its address.")
 
     def _send(self, method: str, url: str, options: Mapping[str, Any]) -> Reply:
-        timeout = (CONNECT_SECONDS, REPLY_SECONDS)
+        seconds = min(REPLY_SECONDS, self.budget.left + _GRACE_SECONDS)
+        timeout = (CONNECT_SECONDS, seconds)
         try:
             with self._session.request(method, url, stream=True, timeout=timeout, **options) as response:
-                return Reply(response.status_code, response.headers, self._body(response.raw))
+                return Reply(response.status_code, response.headers, self._body(response.raw, seconds))
         except requests.exceptions.SSLError:
             raise Refused(
                 f"{self.source} has no certificate that can be trusted. Behind a proxy, set REQUESTS_CA_BUNDLE."
             ) from None
         except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
-            raise Retry(f"it did not answer within {REPLY_SECONDS} seconds") from None
+            raise Retry(f"it did not answer within {seconds:.0f} seconds") from None
         except requests.ConnectionError:
             raise Retry(f"{urlsplit(url).hostname} cannot be reached", whole_source=True) from None
         except (requests.RequestException, ValueError) as error:
@@ -216,9 +230,9 @@ class Http:
         except (urllib3.exceptions.HTTPError, OSError):
             raise Retry("its reply was cut short") from None
 
-    def _body(self, raw: urllib3.HTTPResponse) -> bytes:
+    def _body(self, raw: urllib3.HTTPResponse, seconds: float) -> bytes:
         """Piece by piece, so that neither a huge reply nor a trickling one is waited for."""
-        body, deadline = bytearray(), time.monotonic() + REPLY_SECONDS
+        body, deadline = bytearray(), time.monotonic() + seconds
         while piece := raw.read1(limits.MIB, decode_content=True):
             body += piece
             if len(body) > limits.MAX_REPLY_BYTES:
@@ -227,7 +241,7 @@ class Http:
                     " reply. Check its address, or download the data and load it as a file."
                 )
             if time.monotonic() > deadline:
-                raise Retry(f"its reply took more than {REPLY_SECONDS} seconds")
+                raise Retry(f"its reply took more than {seconds:.0f} seconds")
         return bytes(body)
 
 

@@ -3,12 +3,14 @@
 import importlib
 import importlib.util
 import threading
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from techtrend.core import limits
+from techtrend.core.batch import Batch
 from techtrend.core.errors import InputError, SourceError, TransientSourceError
 from techtrend.core.notice import Notice
 from techtrend.core.text import printable
@@ -35,10 +37,11 @@ class _Visit(SourceState):
     worth_retrying: bool = False
 
 
-def fetch(context: Context, kind: str) -> list[Load]:
+def fetch(context: Context, kind: str, seconds: float | None = None) -> list[Load]:
     """A source that fails is an error among the notices, and spares the others.
 
     If asking again soon could help, TransientSourceError is raised once everything else has been stored.
+    `seconds` replaces the time that the settings give this kind.
     """
     module = f"techtrend.tasks.fetchers.{kind}"
     if not importlib.util.find_spec(module):
@@ -46,7 +49,7 @@ def fetch(context: Context, kind: str) -> list[Load]:
     visits: list[_Visit] = []
     with context.step(f"fetch {kind}") as step:
         if not context.settings.offline:
-            budget = Budget(context.settings.sources.seconds_for(kind))
+            budget = Budget(seconds or context.settings.sources.seconds_for(kind))
             fetching = Fetch(context, budget, read_watermarks(context.warehouse), step.notices)
             visits = _visit_all(fetching, kind, list(importlib.import_module(module).jobs(fetching)))
             step.notices += [notice for visit in visits for notice in visit.notices]
@@ -86,20 +89,21 @@ def _visit(fetching: Fetch, jobs: Sequence[Job], pause: tuple[str, datetime] | N
     if pause:
         _fail(visit, jobs, Refused(*pause))
         return visit
-    for position, job in enumerate(jobs):
+    waiting = deque((job, enumerate(job.batches, start=1)) for job in jobs)
+    while waiting:
+        unfinished = [job for job, _ in waiting]
+        job, pages = waiting.popleft()
         try:
-            _store_pages(fetching, job, visit)
+            if _take_turn(fetching, pages, visit):
+                waiting.append((job, pages))
             failures = 0
         except OutOfTime:
-            visit.state = visit.state if visit.problem else "catching up"
-            rest = f" ({names})" if (names := _subjects(jobs[position:])) else ""
-            message = f"{visit.source} has more to fetch{rest} than there was time for. The next run carries on."
-            visit.notices.append(Notice("info", visit.source, message))
+            _leave_for_later(visit, unfinished)
             break
         except (SourceError, InputError) as error:
             failures += isinstance(error, TransientSourceError)
             stop = isinstance(error, Refused) or failures == _FAILURES_IN_A_ROW
-            _fail(visit, jobs[position:] if stop else [job], error)
+            _fail(visit, unfinished if stop else [job], error)
             if stop:
                 break
     if rejected := sum(load.rows_rejected for load in visit.loads):
@@ -108,14 +112,28 @@ def _visit(fetching: Fetch, jobs: Sequence[Job], pause: tuple[str, datetime] | N
     return visit
 
 
-def _store_pages(fetching: Fetch, job: Job, visit: _Visit) -> None:
-    for pages, batch in enumerate(job.batches, start=1):
+def _take_turn(fetching: Fetch, pages: Iterator[tuple[int, Batch | None]], visit: _Visit) -> bool:
+    """Whether the job wants another turn."""
+    for number, batch in pages:
+        if batch is None:
+            return True
+        if number > limits.MAX_PAGES_PER_FETCH:
+            raise SourceError(
+                f"{visit.source} has more than {limits.MAX_PAGES_PER_FETCH:,} pages, the limit for one fetch."
+                " Fetch again to carry on."
+            )
         with _storing:
-            load = store_batch(fetching.context.warehouse, batch, revive=False)
+            load = store_batch(fetching.context.warehouse, batch)
         if load.load_id is not None:
             visit.loads.append(load)
-        if pages >= limits.MAX_PAGES_PER_FETCH:
-            raise SourceError(f"{job.source} sent {pages:,} pages, the limit for one fetch. Ask it for less.")
+    return False
+
+
+def _leave_for_later(visit: _Visit, jobs: Sequence[Job]) -> None:
+    visit.state = visit.state if visit.problem else "catching up"
+    rest = f" ({names})" if (names := _subjects(jobs)) else ""
+    message = f"{visit.source} has more to fetch{rest} than there was time for. The next fetch carries on."
+    visit.notices.append(Notice("info", visit.source, message))
 
 
 def _fail(visit: _Visit, jobs: Sequence[Job], error: Exception) -> None:

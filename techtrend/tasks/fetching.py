@@ -10,7 +10,7 @@ from techtrend.core.notice import Notice
 from techtrend.core.run import utc_now
 from techtrend.sources.budget import Budget
 from techtrend.sources.http import Http
-from techtrend.sources.marks import Mark
+from techtrend.sources.marks import Covered, Mark
 from techtrend.tasks.context import Context
 
 
@@ -21,8 +21,8 @@ class Job:
     source: str
     subject: str | None
     """The company, ticker or series, where a source is asked for several."""
-    batches: Iterable[Batch]
-    """A generator. Each batch is stored, with its watermarks, before the next is asked for."""
+    batches: Iterable[Batch | None]
+    """A generator. Each batch is stored before the next is asked for. None gives the source's other jobs a turn."""
     optional: bool = False
     """Its failure is a warning, and does not make the source stale."""
 
@@ -46,6 +46,10 @@ class Fetch:
         if not self.context.run.live:
             name = f"{name} as of {self.context.run.as_of}"
         return Mark(name, self.watermarks.get(name))
+
+    def covered(self, name: str) -> Covered:
+        """Shared with replays, which can only add spans that they have really fetched."""
+        return Covered(Mark(name, self.watermarks.get(name)))
 
     def http(self, source: str, **options: Any) -> Http:
         """The source's client, which keeps to this fetch's time. `options` are those of `Http`."""

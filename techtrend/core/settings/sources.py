@@ -27,6 +27,12 @@ _FEEDS = (
     "https://www.theguardian.com/technology/rss",
     "https://rss.nytimes.com/services/xml/rss/nyt/Technology.xml",
 )
+# Model-compiled: long-listed technology shares. Laggards are among them, but none that has been delisted can be.
+_REFERENCE = (
+    *("AAPL", "MSFT", "GOOGL", "AMZN", "META", "NVDA", "INTC", "AMD", "QCOM", "AVGO", "MU", "IBM", "ORCL", "CSCO"),
+    *("HPQ", "TXN", "ADI", "AMAT", "LRCX", "ADBE", "CRM", "INTU", "ADSK", "EBAY", "NFLX", "TSLA", "AKAM", "WDC"),
+    *("GLW", "XRX", "NOK", "ERIC", "BB", "DDD", "GRPN", "FSLR", "SONY", "TSM", "SAP", "ASML"),
+)
 
 
 def _check_address(url: str) -> str:
@@ -43,7 +49,7 @@ BaseAddress = Annotated[Address, AfterValidator(lambda url: url.rstrip("/"))]
 
 
 class SourceSettings(Section):
-    """Where inputs are fetched from, and for how long. Keys go in .env: LENS_TOKEN, or EPO_OPS_KEY and EPO_OPS_SECRET."""
+    """What is fetched, and for how long. Patent keys go in .env: LENS_TOKEN, or EPO_OPS_KEY and EPO_OPS_SECRET."""
 
     feeds: tuple[Address, ...] = _FEEDS
     """RSS or Atom feeds. They hold only the newest stories."""
@@ -53,12 +59,20 @@ class SourceSettings(Section):
     """Fetch the stories of Hacker News."""
     news_days: int = Field(730, ge=1, le=20_000)
     """How far back the archives are fetched, newest first, over as many runs as that takes."""
+    reference_tickers: tuple[str, ...] = _REFERENCE
+    """Shares that are fetched besides those of the selected companies, for the outlook to learn from."""
+    price_years: int = Field(20, ge=1, le=90)
+    """How far back a share's prices are fetched."""
+    patent_years: int = Field(10, ge=1, le=100)
+    """How far back patents are fetched, by publication date, newest first."""
     news_seconds: float = Field(90, gt=0, le=86_400)
     """The time that one run may spend fetching news."""
     prices_seconds: float = Field(60, gt=0, le=86_400)
     """The same for prices."""
-    patents_seconds: float = Field(600, gt=0, le=86_400)
+    patents_seconds: float = Field(300, gt=0, le=86_400)
     """The same for patents."""
+    scheduled_patents_seconds: float = Field(7200, gt=0, le=86_400)
+    """The same in a scheduled run, for which nobody waits."""
     other_seconds: float = Field(120, gt=0, le=86_400)
     """The same for each other kind of input."""
     hacker_news_url: BaseAddress = "https://hn.algolia.com/api/v1"

@@ -1,0 +1,126 @@
+"""Daily prices from Yahoo Finance, through yfinance."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+import pandas as pd
+import platformdirs
+import requests
+import yfinance
+from yfinance import exceptions
+from yfinance.data import YfData
+
+from techtrend.core.batch import Batch
+from techtrend.core.errors import SourceError
+from techtrend.core.run import utc_now
+from techtrend.sources.files.documents import dig
+from techtrend.sources.files.kinds.prices import price_batch
+from techtrend.sources.http import CONNECT_SECONDS, Http, Retry, Unavailable
+from techtrend.sources.marks import Mark
+
+NAME = "Yahoo Finance"
+OVERLAP = timedelta(days=21)
+"""Fetched again each time: it shows whether the history was restated, and brings the days that Yahoo added late."""
+_COLUMNS = {
+    "Open": "open",
+    "High": "high",
+    "Low": "low",
+    "Close": "close",
+    "Adj Close": "adj_close",
+    "Volume": "volume",
+}
+_ACTIONS = ["Dividends", "Stock Splits", "Capital Gains"]
+_ROUNDING = 1e-4
+# Closing auctions and delayed quotes can still change a bar just after the bell.
+_SETTLING = timedelta(hours=1)
+
+
+class _Mirror(requests.Session):
+    """yfinance has no setting for its address."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        self._url = url
+
+    def request(self, method: Any, url: Any, *arguments: Any, **options: Any) -> requests.Response:
+        return super().request(method, f"{self._url}/{url.partition('://')[2]}", *arguments, **options)
+
+
+class Yahoo:
+    """`http` only paces and retries: the requests are yfinance's own, since Yahoo turns plain clients away."""
+
+    def __init__(self, http: Http, mirror: str | None) -> None:
+        self._http, self._session = http, _Mirror(mirror) if mirror else None
+        # Or a failure would come back as an empty frame.
+        yfinance.config.debug.hide_exceptions = False
+        if mirror:
+            # The time zones that a mirror gives must not be remembered as Yahoo's.
+            yfinance.set_tz_cache_location(str(platformdirs.user_cache_path("techtrend") / "yahoo-mirror"))
+
+    def ask(self, ticker: str, question: Callable[[yfinance.Ticker], Any]) -> Any:
+        """The answer, with yfinance's failures sorted into ours."""
+
+        def attempt() -> Any:
+            # It keeps replies for the life of the process, errors included.
+            YfData.cache_get.cache_clear()
+            try:
+                return question(yfinance.Ticker(quote(ticker, safe="^=&"), session=self._session))
+            except exceptions.YFRateLimitError:
+                raise Unavailable(f"{NAME} is limiting requests from this address. Try again later.") from None
+            except exceptions.YFTickerMissingError:
+                raise SourceError(
+                    f"{NAME} has no prices for {ticker}. If it was renamed or delisted, correct it in the settings."
+                ) from None
+            except (json.JSONDecodeError, exceptions.YFDataException):
+                raise Retry("it sent an error page") from None
+            except OSError:
+                raise Retry("it cannot be reached, or its reply was cut short", whole_source=True) from None
+            except (exceptions.YFException, LookupError, TypeError, ValueError, AttributeError) as error:
+                raise SourceError(f"yfinance cannot read {ticker} ({error!r}). Try a newer yfinance.") from None
+
+        return self._http.retrying(attempt)
+
+    def prices(self, ticker: str, stored: pd.DataFrame, first: date, until: datetime, mark: Mark) -> Iterator[Batch]:
+        """What is new since `stored`, the last weeks that we have; or all of it again, if that has been restated."""
+        days = None
+        if mark.value and len(stored):
+            days = self._days(ticker, (stored["date"].max() - OVERLAP).date(), until)
+        if days is None or _restated(stored, days):
+            days = self._days(ticker, first, until)
+        elif days["date"].isin(stored["date"]).all():
+            days = days[:0]
+        batch = price_batch(days.drop(columns="action").assign(ticker=ticker), NAME, "yahoo")
+        yield replace(batch, watermarks={mark.name: f"{utc_now():%FT%T}"})
+
+    def _days(self, ticker: str, first: date, until: datetime) -> pd.DataFrame:
+        def history(share: yfinance.Ticker) -> pd.DataFrame:
+            bars = share.history(start=f"{first}", auto_adjust=False, actions=True, timeout=CONNECT_SECONDS)
+            bell = dig(share.get_history_metadata(), "currentTradingPeriod", "regular", "end")
+            # A row without prices is one that Yahoo has yet to fill, or a dividend on a day with no trade.
+            bars = bars[(bars.index < _first_unfinished_day(bars.index.tz, bell)) & bars["Close"].notna()]
+            days = bars[list(_COLUMNS)].rename(columns=_COLUMNS)
+            return days.assign(date=bars.index.tz_localize(None), action=bars.filter(_ACTIONS).ne(0).any(axis=1))
+
+        days = self.ask(ticker, history).reset_index(drop=True)
+        return days[days["date"] < until]
+
+
+def _first_unfinished_day(zone: Any, bell: pd.Timestamp | None) -> pd.Timestamp:
+    """Yahoo sends today's bar during trading hours, and does not mark it."""
+    now = pd.Timestamp(utc_now(), tz="UTC").tz_convert(zone)
+    closed = bell is not None and bell.date() == now.date() and now >= bell + _SETTLING
+    return now if closed else now.normalize()
+
+
+def _restated(stored: pd.DataFrame, days: pd.DataFrame) -> bool:
+    """A split or a dividend changes every earlier price."""
+    both = stored.merge(days, on="date", suffixes=("_stored", ""))
+    same = np.allclose(
+        both[["close_stored", "adj_close_stored"]], both[["close", "adj_close"]], rtol=_ROUNDING, equal_nan=True
+    )
+    return not same or bool(days["action"][days["date"] > stored["date"].max()].any())
