@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 from techtrend.core.text import printable
 from techtrend.report import company_charts, record, trend_charts, wording
 from techtrend.report.companies import Companies
+from techtrend.report.demand import Demand
 from techtrend.report.families import pack_families
 from techtrend.report.news import News
 from techtrend.report.next_day import moods
@@ -65,6 +66,7 @@ def _parts(results: Results) -> dict[str, Any]:
         "trends": trends,
         "companies": companies,
         "news": News(results),
+        "demand": Demand(results, trends),
         "moods": moods(results),
         "summary": Summary(results, trends, companies),
     }

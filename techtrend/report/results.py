@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from techtrend.core.run import Run
 from techtrend.core.settings import Settings
-from techtrend.core.tables import Table, news, next_day, patents, prices, runs
+from techtrend.core.tables import Table, fields, news, next_day, patents, posts, prices, runs
 
 Row = dict[str, Any]
 
@@ -31,9 +31,12 @@ SHOWN_TABLES = (
     *(prices.PRICE_MODELS, prices.PRICE_PATHS, prices.CORRELOGRAM),
     *(*patents.TREND_TABLES, patents.TREND_CALLS),
     *(next_day.DAILY_SENTIMENT, next_day.SENTIMENT_MODEL, next_day.NEXT_DAY_FORECASTS),
+    *(fields.FIELD_EDGES, fields.FILING_GAPS, fields.NEW_ENTRANTS),
+    *(posts.DEMAND, posts.DEMAND_SERIES, posts.DEMAND_FORECASTS, posts.DEMAND_LINKS),
 )
 # A run that wrote one of these has something for a brief to lead with.
 LEADING_TABLES = (
+    posts.DEMAND,
     patents.TRENDS,
     news.COMPANY_SIGNALS,
     prices.PRICE_CALLS,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from techtrend.core.home import KINDS
+from techtrend.core.notice import Notice
 from techtrend.core.run import DEFAULT_SCOPE
 from techtrend.core.tables import news, patents
 from techtrend.core.tables.runs import NOTICES
@@ -42,8 +43,8 @@ class Summary:
         notices = {(row["subject"], row["message"]): row for row in stored}.values()
         self.notices = sorted(notices, key=lambda row: _LEVELS.index(row["level"]))
         for row in self.notices:
-            named = row["subject"] in (None, *KINDS) or row["subject"] in row["message"]
-            row["text"] = row["message"] if named else f"{row['subject']}: {row['message']}"
+            subject = None if row["subject"] in KINDS else row["subject"]
+            row["text"] = Notice(row["level"], subject, row["message"]).sentence
 
     def title(self) -> str:
         results = self.results

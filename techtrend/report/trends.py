@@ -6,7 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from techtrend.core.tables import patents
+from techtrend.core.tables import fields, patents
 from techtrend.core.tables.runs import SCORES
 from techtrend.report.results import Results, Row, grouped, records, top_of_each
 from techtrend.report.wording import capital, listed, percent
@@ -16,6 +16,7 @@ _WATCHED_RANKS, _WATCHED_GROWTH = 5, 0.05
 _BIG_SHARE = 0.1
 _YEARS_DRAWN, _YEARS_COMPARED = 10, 3
 _HEAT_TRENDS, _HEAT_COMPANIES = 60, 10
+_ENTRANTS = 200
 _HEAT_STEPS = (0.02, 0.05, 0.1, 0.2)
 _FEWEST_FOR_A_SHARE = 5
 _MAP_PHRASES, _PAPER_MAP_PHRASES = 600, 4000
@@ -152,6 +153,19 @@ class Trends:
             "trends": self.all[:_HEAT_TRENDS],
             "cells": {(cell["trend_id"], cell["company"]): cell for cell in shown},
         }
+
+    def filing_gaps(self) -> list[Row]:
+        return self._in_rank_order(self.results[fields.FILING_GAPS])
+
+    def new_entrants(self) -> list[Row]:
+        entrants = self.results[fields.NEW_ENTRANTS]
+        return self._in_rank_order(entrants.sort_values("families", ascending=False, kind="stable").head(_ENTRANTS))
+
+    def _in_rank_order(self, frame: pd.DataFrame) -> list[Row]:
+        rows = records(frame[frame.trend_id.isin(self.by_id)])
+        return sorted(
+            ({**row, "trend": self.by_id[row["trend_id"]]} for row in rows), key=lambda row: row["trend"]["rank"]
+        )
 
     def mapped_phrases(self) -> list[Row]:
         phrases = self.results[patents.PHRASE_MAP]

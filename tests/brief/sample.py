@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from techtrend.core.notice import Notice
-from techtrend.core.tables import news, next_day, patents, prices
+from techtrend.core.tables import fields, news, next_day, patents, posts, prices
 from techtrend.core.tables.runs import SCORES
 from techtrend.tasks.context import open_run
 
@@ -27,6 +27,7 @@ def store_results(home, *, families=120, trends=6, text=str, url=None, notices=(
                 step.frames.update(price_frames(day, text) | mood_frames(day, text))
         with context.step("trends") as step:
             step.frames.update(patent_frames(day, families, trends, text, url))
+            step.frames.update(field_frames(text, url, context.field) | demand_frames(day, text))
             if context.run.preset == "paper":
                 step.frames.update(paper_frames())
     return context
@@ -253,4 +254,37 @@ def paper_frames():
         prices.CORRELOGRAM: pd.DataFrame(
             {"ticker": "ALDR", "lag": lags, "autocorrelation": 1 - lags / 200, "partial_autocorrelation": 1 / lags**3}
         ),
+    }
+
+
+def field_frames(text, url, field):
+    trend = {"trend_id": "t1", "name": text("sodium cells")}
+    edges = [
+        {"kind": "patents", "inside": True, "closeness": 0.31, "title": text("A charger"), "url": url},
+        {"kind": "patents", "inside": False, "closeness": 0.29, "title": text("A fuel pump"), "url": url},
+    ]
+    return {
+        fields.FIELD_EDGES: frame(*edges * bool(field)),
+        fields.FILING_GAPS: frame(
+            {**trend, "status": "rising", "our_families": 0, "rival_families": 9, "rivals": [text("Corvane")]}
+        ),
+        fields.NEW_ENTRANTS: frame(
+            {**trend, "company": text("Corvane"), "first_seen": date(2023, 5, 1), "families": 6, "we_file": False}
+        ),
+    }
+
+
+def demand_frames(day, text):
+    name, months = text("point-clouds"), pd.date_range(end=day, periods=30, freq="MS")
+    technology = {"technology": name, "rank": 1, "status": "rising", "data_set": text("a forum"), "period": "month"}
+    forecast = {"technology": name, "model": "outlook", "posts_p50": 9.0, "horizon": 1}
+    return {
+        posts.DEMAND: frame({**technology, "share_of": text("all posts"), "share": 0.04, "past_growth": 0.5}),
+        posts.DEMAND_SERIES: pd.DataFrame(
+            {"technology": name, "date": months, "posts": 9.0, "share": np.linspace(0.01, 0.05, 30)}
+        ).assign(complete=months < months[-1]),
+        posts.DEMAND_FORECASTS: pd.DataFrame({"target_date": pd.date_range(months[-1], periods=6, freq="MS")}).assign(
+            **forecast, share_p10=0.04, share_p50=0.05, share_p90=0.07
+        ),
+        posts.DEMAND_LINKS: frame({"technology": name, "trend_id": "t0", "phrase": text("lidar")}),
     }

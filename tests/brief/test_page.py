@@ -132,9 +132,11 @@ def test_it_fits_a_phone_and_follows_dark_mode_except_on_paper(brief, open_page)
 
 
 def test_outside_text_stays_text_in_the_page_and_its_exports(tmp_path, open_page):
-    settings = f"synthetic = true\n[brief]\ntitle = {json.dumps(MARKUP)}"
+    settings = f"synthetic = true\n[brief]\ntitle = {json.dumps(MARKUP)}\n[fields.cells]\nabout = {json.dumps(MARKUP)}"
     notices = [("error", MARKUP, f"`{MARKUP}`")]
-    path = brief_of(tmp_path, settings, text=lambda text: MARKUP + text, url="javascript:alert(1)", notices=notices)
+    path = brief_of(
+        tmp_path, settings, field="cells", text=lambda text: MARKUP + text, url="javascript:alert(1)", notices=notices
+    )
     assert not {"\x1b", "\u202e"} & set(path.read_text())
     page = open_page(path)
     assert page.locator("img, a[href^='javascript']").count() == 0
@@ -176,3 +178,24 @@ def test_the_paper_preset_shows_its_own_figures(tmp_path, open_page):
     expect(shown(page, "price-models").filter(has_text="no-change")).to_contain_text("1,050.00")
     expect(shown(page, "top-cpc")).to_contain_text("G06N3/08")
     expect(page.locator("#trends")).to_contain_text("principal components")
+
+
+def test_demand_and_its_patent_trend_lead_to_each_other(brief, open_page):
+    page = open_page(brief)
+    expect(page.locator(".margin")).to_contain_text("Rising: point-clouds")
+    expect(page.locator("#demand figure circle.incomplete")).to_have_count(1)
+    shown(page, "demand").get_by_role("link", name="Solid-state lidar").click()
+    expect(page.locator(".panel:visible")).to_contain_text("point-clouds is 4% of posts on a forum, +50% in a year")
+
+
+def test_a_field_shows_its_edges_and_where_rivals_are_ahead(tmp_path, open_page):
+    settings = '[fields.cells]\nabout = "batteries"\n[[watchlist]]\nname = "Quillon"\nours = true'
+    page = open_page(brief_of(tmp_path, settings, field="cells"))
+    expect(page.locator(".masthead")).to_contain_text("cells")
+    expect(page.locator("#field .rows")).to_have_text(["A charger", "A fuel pump"])
+    expect(shown(page, "filing-gaps")).to_contain_text("Sodium cells")
+    rows = exported(page, "company-by-trend")[1]
+    assert {row["Quillon (us) 0 families"] for row in rows} == {"0"}
+    assert {row["Corvane change"] for row in rows} == {"0.02"}
+    shown(page, "new-entrants").get_by_role("link", name="6").click()
+    expect(shown(page, "patent-families")).to_have_count(6)

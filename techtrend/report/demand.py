@@ -1,0 +1,86 @@
+"""What developers post about: each technology's curve, its forecast, and the patent trend that means the same."""
+
+from datetime import datetime
+
+from markupsafe import Markup
+
+from techtrend.core.tables import posts
+from techtrend.core.tables.runs import SCORES
+from techtrend.report.plot import Axis, Plot, date_axis, linear_axis
+from techtrend.report.results import Results, Row, grouped, records
+from techtrend.report.trends import Trends
+from techtrend.report.wording import percent
+
+_PERIODS_DRAWN = 72
+_CURVES = 8
+_TONES = {"rising": "rising", "falling": "fading"}
+
+
+class Demand:
+    def __init__(self, results: Results, trends: Trends) -> None:
+        self.results = results
+        self.all = results.rows(posts.DEMAND, "rank")
+        history = results[posts.DEMAND_SERIES].dropna(subset="share").sort_values("date", kind="stable")
+        series = grouped(records(history.groupby("technology").tail(_PERIODS_DRAWN)), "technology")
+        ahead = results[posts.DEMAND_FORECASTS].dropna(subset=["share_p10", "share_p90"]).sort_values("target_date")
+        forecasts = grouped(records(ahead[ahead.model == "outlook"]), "technology")
+        links = grouped(results.rows(posts.DEMAND_LINKS), "technology")
+        for row in self.all:
+            name = row["technology"]
+            linked = [trends.by_id[link["trend_id"]] for link in links[name] if link["trend_id"] in trends.by_id]
+            row.update(series=series[name], forecasts=forecasts[name], trends=linked)
+            row["tone"] = _TONES.get(row["status"], "plain")
+        self.data_sets = grouped(self.all, "data_set")
+
+    def linked_to(self, trend_id: str) -> list[Row]:
+        return [row for row in self.all if any(trend["trend_id"] == trend_id for trend in row["trends"])]
+
+    def moving(self, data_set: str) -> dict[str, list[Row]]:
+        """The fastest first."""
+        rows = self.data_sets[data_set]
+        groups = {
+            "rising": [row for row in rows if row["status"] == "rising"],
+            "falling": [row for row in reversed(rows) if row["status"] == "falling"],
+        }
+        return {status: rows for status, rows in groups.items() if rows}
+
+    def curves(self, data_set: str) -> list[tuple[Row, Markup]]:
+        """Of those that move fastest each way, then of the largest."""
+        movers = [row for rows in self.moving(data_set).values() for row in rows[: _CURVES // 2]]
+        largest = sorted(self.data_sets[data_set], key=lambda row: -(row["share"] or 0))
+        chosen = {row["technology"]: row for row in movers + largest if len(row["series"]) > 1}
+        return [(row, _curve(row)) for row in list(chosen.values())[:_CURVES]]
+
+    def track_record(self, data_set: str) -> dict[str, Row]:
+        scores = self.results[SCORES]
+        ours = (scores.task == "demand") & (scores.subject == f"{data_set}: shares") & (scores.model == "outlook")
+        return {row["metric"]: row for row in records(scores[ours & scores.value.notna()])}
+
+    def spark(self, technology: Row) -> Markup:
+        dates, shares = _points([row for row in technology["series"] if row["complete"]])
+        if len(dates) < 2:
+            return Markup()
+        plot = Plot(date_axis(dates[0], dates[-1]), Axis(0, max(shares)), "Share of posts", 20)
+        plot.line(dates, shares, technology["tone"])
+        return plot.bare()
+
+
+def _points(periods: list[Row]) -> tuple[list[datetime], list[float]]:
+    return [row["date"] for row in periods], [row["share"] for row in periods]
+
+
+def _curve(technology: Row) -> Markup:
+    series, forecasts, tone = technology["series"], technology["forecasts"], technology["tone"]
+    dates, shares = _points(series)
+    days = [row["target_date"] for row in forecasts]
+    low, middle, high = ([row[f"share_p{level}"] for row in forecasts] for level in (10, 50, 90))
+    x, y = date_axis(dates[0], max(dates + days), most=4), linear_axis([0, *shares, *high], percent, steps=3)
+    plot = Plot(x, y, f"{technology['technology']}: share of posts, and its forecast", 100)
+    plot.band(days, low, high, tone)
+    plot.line(days, middle, f"{tone} dashed")
+    plot.line(*_points([row for row in series if row["complete"]]), tone)
+    for row in series:
+        if not row["complete"]:
+            plot.dot(row["date"], row["share"], "incomplete", 3, "This period is not over")
+    plot.level(0)
+    return plot.framed()
