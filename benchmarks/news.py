@@ -128,15 +128,16 @@ def shuffle():
 
 
 def changes():
-    """Bursts that begin in the fortnight after a feed is added, or after the outage, beside other fortnights."""
+    """Bursts of half a year or more that begin in the quarter after a feed is added, or after the outage."""
 
     def report(label, stories, day):
-        starts = bursts_of(stories).start_date
-        fortnights = ((starts - pd.Timestamp(day)).dt.days // 14).value_counts()
-        print(f"{label}: {fortnights.get(0, 0)}; the median fortnight has {fortnights.median():.0f}")
+        bursts = bursts_of(stories)
+        starts = bursts.start_date[(bursts.end_date - bursts.start_date).dt.days >= 182]
+        quarters = ((starts - pd.Timestamp(day)).dt.days // 91).value_counts()
+        print(f"{label}: {quarters.get(0, 0)}; the median quarter has {quarters.median():.0f}")
 
-    both = stories_of(*HACKER_NEWS[1:], "slashdot-2022-2026")
-    report("without Slashdot", stories_of(*HACKER_NEWS[1:]), "2022-06-19")
+    both = stories_of(*HACKER_NEWS, "slashdot-2022-2026")
+    report("without Slashdot", stories_of(*HACKER_NEWS), "2022-06-19")
     report("Slashdot added", both, "2022-06-19")
     report("Slashdot added, with one baseline for both", both.assign(url=None), "2022-06-19")
     report("after the outage", until(stories_of(*HACKER_NEWS), "2020-01-31"), "2017-10-19")

@@ -11,7 +11,8 @@ from techtrend.core.companies import known_companies
 from techtrend.core.notice import Notice
 from techtrend.core.tables.news import BURSTS, COMPANY_SIGNALS
 from techtrend.tasks.context import Context, Step
-from techtrend.tasks.scope import field_companies, news_in_scope
+from techtrend.tasks.filers import field_companies
+from techtrend.tasks.scope import news_in_scope
 
 _STALE_DAYS = 14
 _SHORTEST_HISTORY_DAYS = 60
@@ -24,7 +25,7 @@ def find_bursts(context: Context, since: date | None = None) -> Step:
         companies = known_companies(settings)
         followed = {company.name: "On your watchlist." for company in companies if company.always}
         columns = "*" if context.field else "published_at, title, url, source"
-        stories = news_in_scope(context, context.read("news", columns=columns))
+        stories = news_in_scope(context, context.read("news", columns=columns), step)
         step.frames |= digest_news(
             stories,
             companies,

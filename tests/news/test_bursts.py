@@ -57,8 +57,10 @@ def test_adding_or_dropping_a_feed_causes_no_burst(method, days):
 
 
 def test_a_feed_with_no_name_is_known_by_its_site():
-    feed = stories("Battery {}", days=range(300, 400), per_day=10).assign(url="https://www.cells.example/story")
-    assert bursts_in(BACKGROUND, feed).empty
+    feed = stories("Battery {}", days=range(350, 400), per_day=3)
+    linked_earlier = stories(days=range(0, 300, 30), per_day=1)
+    site = pd.concat([linked_earlier, feed]).assign(url="https://www.cells.example/story")
+    assert bursts_in(BACKGROUND, site).empty
 
 
 def test_a_real_burst_shows_after_a_feed_is_added():

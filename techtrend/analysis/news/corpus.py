@@ -54,15 +54,17 @@ def to_dates(day: Ints) -> np.ndarray:
 def _feeds(stories: pd.DataFrame, day: Ints) -> Ints:
     """A number per story. Feeds too small for a baseline of their own share one.
 
-    A story with no source is taken to come from its site's feed if that site makes up a tenth of the news while it
+    A story with no source is taken to come from its site's feed if that site makes up 5% of the news while it
     lasts. The many sites that an aggregator links to do not.
     """
     unsourced = stories.source.isna()
     urls = pa.array(stories.url.astype("str").where(unsourced), pa.large_string())
     site, _ = pd.factorize(pc.struct_field(pc.extract_regex(urls, _SITE), "site").to_pandas())
-    spans = pd.Series(day).groupby(site).agg(["min", "max", "size"])
-    meanwhile = np.searchsorted(day, spans["max"], side="right") - np.searchsorted(day, spans["min"])
-    site[~np.isin(site, spans.index[spans["size"] >= meanwhile / 10])] = -1
+    # The middle half of its stories, since an aggregator may have linked to the site now and then long before.
+    middle = pd.Series(day).groupby(site).quantile([0.25, 0.75]).unstack()
+    meanwhile = np.searchsorted(day, middle[0.75], side="right") - np.searchsorted(day, middle[0.25])
+    halves = np.bincount(site + 1)[middle.index + 1] / 2
+    site[~np.isin(site, middle.index[halves >= meanwhile / 20])] = -1
 
     source, sources = pd.factorize(stories.source)
     feed = np.where(unsourced, len(sources) + 1 + site, source)
