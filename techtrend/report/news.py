@@ -7,7 +7,7 @@ import pandas as pd
 from techtrend.core.tables import news, patents
 from techtrend.report.plot import Axis, date_axis
 from techtrend.report.results import Results, Row, grouped, records, top_of_each
-from techtrend.report.wording import capital
+from techtrend.report.wording import capital, counted, day
 
 _TECHNOLOGY_THEMES, _OTHER_THEMES = 40, 20
 _LONGEST_TIMELINE = timedelta(days=6 * 365)
@@ -27,14 +27,14 @@ class News:
         bursts = bursts_with_stories(results, "theme_id", shown.theme_id)
         for theme in self.themes:
             theme.update(name=capital(theme["name"]), anchor=f"theme-{theme['theme_id']}")
-            theme["bursts"] = bursts[theme["theme_id"]]
+            theme.update(bursts=bursts[theme["theme_id"]], sentence=_sentence(theme))
         # Ids last only within a run, so a theme is linked only if its terms agree too.
         by_id = {theme["theme_id"]: theme for theme in self.themes}
         for row in self.unpatented:
-            theme = by_id.get(row["theme_id"])
+            source = by_id.get(row["theme_id"], {"terms": ()})
             terms = {term.casefold() for term in (row["name"], *(row["terms"] or ()))}
-            same = theme and not terms.isdisjoint(term.casefold() for term in theme["terms"])
-            row.update(name=capital(row["name"]), anchor=theme["anchor"] if theme and same else None)
+            same = not terms.isdisjoint(term.casefold() for term in source["terms"])
+            row.update(name=capital(row["name"]), anchor=source["anchor"] if same else None)
 
     @property
     def technical(self) -> list[Row]:
@@ -44,6 +44,13 @@ class News:
         last = max(theme["end_date"] for theme in self.themes) + timedelta(days=1)
         first = min(theme["start_date"] for theme in self.themes)
         return date_axis(max(first, last - _LONGEST_TIMELINE), last)
+
+
+def _sentence(theme: Row) -> str:
+    stories, start = counted(theme["stories"], "story", "stories"), day(theme["start_date"])
+    if theme["state"] == "over":
+        return f"{stories} from {start} to {day(theme['end_date'])}. The burst is over."
+    return f"{stories} since {start}. The burst is {theme['state']}."
 
 
 def bursts_with_stories(results: Results, key: str, wanted: pd.Series) -> dict[object, list[Row]]:

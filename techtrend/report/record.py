@@ -45,8 +45,10 @@ def credits(results: Results) -> list[Row]:
 
 def _lens_logo(results: Results) -> str | None:
     path = results.settings.brief.lens_logo
+    if path is None:
+        return None
     try:
-        return path and f"data:image/png;base64,{base64.b64encode(path.expanduser().read_bytes()).decode()}"
+        return f"data:image/png;base64,{base64.b64encode(path.expanduser().read_bytes()).decode()}"
     except OSError as error:
         raise SettingsError(f"Cannot read the logo {path}: {error.strerror}. Correct brief.lens_logo.") from None
 

@@ -58,17 +58,17 @@ def render_markdown(results: Results) -> str:
 
 
 def _parts(results: Results) -> dict[str, Any]:
-    trends, companies = Trends(results), Companies(results)
+    trends, companies, news = Trends(results), Companies(results), News(results)
     tables = {table.name: table for table in SHOWN_TABLES}
     return {
         "results": results,
         "rows": lambda name, order=None: results.rows(tables[name], order),
         "trends": trends,
         "companies": companies,
-        "news": News(results),
+        "news": news,
         "demand": Demand(results, trends),
         "moods": moods(results),
-        "summary": Summary(results, trends, companies),
+        "summary": Summary(results, trends, companies, news.technical),
     }
 
 

@@ -16,6 +16,7 @@ from techtrend.report.wording import age, capital, counted, day, days_between, l
 
 _LEVELS = ("error", "warning", "info")
 _NEARLY_ALL = 0.9
+_THEMES = 6
 _CHANGES = ("new", "rising", "fading", "merged", "split", "gone")
 
 
@@ -36,8 +37,10 @@ class Gap:
 
 
 class Summary:
-    def __init__(self, results: Results, trends: Trends, companies: Companies) -> None:
+    def __init__(self, results: Results, trends: Trends, companies: Companies, themes: list[Row]) -> None:
         self.results, self.trends, self.companies = results, trends, companies
+        # Until patents are loaded, the news is the only answer that there is.
+        self.themes = [] if trends.all else themes[:_THEMES]
         # An earlier failure to write the brief is over, now that one is being written.
         stored = (row for row in results.rows(NOTICES) if row["step"] != "brief")
         notices = {(row["subject"], row["message"]): row for row in stored}.values()
@@ -53,6 +56,8 @@ class Summary:
 
     def headline(self) -> str:
         rising = self.trends.with_status("rising")
+        if self.themes:
+            return f"No patent trends yet. Leading the news: {self.themes[0]['name']}"
         if not self.trends.all:
             return "Too little evidence to rank technologies yet"
         if self.results.paper:
@@ -86,8 +91,9 @@ class Summary:
             notes.append("Made with the paper preset, which follows the published method and ranks by size.")
         if window and (scope := self.narrowed(window["scope"])):
             notes.append(f"The trends cover {scope}.")
-        if window and window["as_of_date"].date() != run.as_of:
-            notes.append(f"The trends were last ranked on {day(window['as_of_date'])}.")
+        for table, done in ((patents.TRENDS, "trends were last ranked"), (news.BURSTS, "news was last analysed")):
+            if (row := results.first(table)) and row["as_of_date"].date() != run.as_of:
+                notes.append(f"The {done} on {day(row['as_of_date'])}.")
         return notes
 
     def narrowed(self, scope: str) -> str | None:
@@ -106,10 +112,10 @@ class Summary:
         ours, chance = scores.get("techtrend"), scores.get("random of like size")
         if not (ours and chance):
             return None
-        return (
-            f"Of {counted(ours['cases'], 'past call')}, {percent(ours['value'])} came true,"
-            f" against {percent(chance['value'])} for random picks."
-        )
+        rules = [row["value"] for model, row in scores.items() if not model.startswith(("techtrend", "random"))]
+        rivals = [f"{percent(chance['value'])} for random picks"]
+        rivals += [f"{percent(max(rules))} for the best simple rule"] if rules else []
+        return f"Of {counted(ours['cases'] or 0, 'past call')}, {percent(ours['value'])} came true, against {listed(rivals)}."
 
     def evidence(self) -> list[Evidence]:
         loads = self.results.loads

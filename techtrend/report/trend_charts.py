@@ -57,14 +57,14 @@ def headline_bars(trend: Row) -> Markup:
     return plot.framed()
 
 
-def size_against_growth(trends: Sequence[Row]) -> Markup | None:
+def size_against_growth(trends: Sequence[Row], alone: bool) -> Markup | None:
     trends = [trend for trend in trends if trend["share"] and trend["growth"] is not None]
     if len(trends) < 2:
         return None
     ends = [trend[end] for trend in trends if trend["tone"] != "plain" for end in ("growth_low", "growth_high")]
     x = ratio_axis([trend["share"] for trend in trends], _SHARES, percent, "Share of recent patent families")
     y = _change_axis([*(trend["growth"] for trend in trends), *filter(None, ends)], "Expected change in share")
-    plot = Plot(x, y, "Each trend's size against its expected growth", 320)
+    plot = Plot(x, y, "Each trend's size against its expected growth", 320, wide=900 if alone else 470)
     plot.level(0)
     for trend in trends:
         if trend["tone"] != "plain" and trend["growth_low"] is not None:
@@ -117,8 +117,8 @@ def phrase_map(phrases: Sequence[Row], trends: dict[str, Row], by_cluster: bool)
     placed = {(row["trend_id"], row["phrase"]): row for row in phrases}
     for trend in sorted(trends.values(), key=lambda trend: trend["tone"] == "plain")[:40]:
         keys = ((trend["trend_id"], phrase) for phrase in trend["key_phrases"] or ())
-        if row := next((placed[key] for key in keys if key in placed), None):
-            plot.name(row["x"], row["y"], row["phrase"], trend["tone"])
+        if spot := next((placed[key] for key in keys if key in placed), None):
+            plot.name(spot["x"], spot["y"], spot["phrase"], trend["tone"])
     return plot.bare("plot map")
 
 

@@ -38,6 +38,8 @@ class Trends:
         self.all = [row for row in rows if row["rank"] is not None]
         self.by_id = {row["trend_id"]: row for row in self.all}
         series = grouped(results.rows(patents.TREND_SERIES, "period_start"), "trend_id")
+        self._filings = results[patents.COMPANY_TRENDS].sort_values(["recent_families", "families"], ascending=False)
+        filers = self._filings[self._filings.recent_families > 0].groupby("trend_id").company.agg(list)
         for place, trend in enumerate(self.all, 1):
             phrases = {phrase.casefold(): phrase for phrase in trend["key_phrases"] or ()}
             # The key phrase knows whether the name has a capital of its own, inside a sentence.
@@ -52,7 +54,7 @@ class Trends:
                 {**row, "year": row["period_start"].year} for row in series[trend["trend_id"]][-_YEARS_DRAWN:]
             ]
             trend["sentence"] = _sentence(trend)
-            trend["behind"] = listed(trend["companies"] or [], 2, trend["filers"])
+            trend["behind"] = listed(filers.get(trend["trend_id"], []), 2)
 
     def with_status(self, status: str) -> list[Row]:
         return [trend for trend in self.all if trend["status"] == status]
@@ -117,8 +119,7 @@ class Trends:
         )
         members = members.sort_values(["recent", "closeness"], ascending=False, kind="stable")
         typical = top_of_each(members.drop_duplicates(["trend_id", "title"]), "trend_id", 6)
-        filers = results[patents.COMPANY_TRENDS].sort_values(["recent_families", "families"], ascending=False)
-        leading_filers = top_of_each(filers, "trend_id", 6)
+        leading_filers = top_of_each(self._filings, "trend_id", 6)
         newest = results[patents.TREND_HEADLINES].sort_values("published_at", ascending=False, kind="stable")
         headlines = top_of_each(newest, "trend_id", 8)
         quarters = grouped(results.rows(patents.TREND_NEWS, "period_start"), "trend_id")
@@ -136,7 +137,7 @@ class Trends:
 
     def heat_map(self, ours: set[str]) -> Row | None:
         """The user's own company always has a column, even an empty one: its gaps are the point."""
-        cells = self.results[patents.COMPANY_TRENDS]
+        cells = self._filings
         cells = cells[cells.trend_id.isin(self.by_id) & (cells.recent_families > 0)]
         if cells.empty:
             return None

@@ -65,10 +65,10 @@ def spelled(count: int) -> str:
     return _SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f"{count:,}"
 
 
-def listed(names: Sequence[str], most: int = 4, total: int | None = None) -> str:
-    """As in "A, B and 3 others". `total` counts them all where `names` holds only the first."""
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """The first few, and a count of the others."""
     words = list(names[:most])
-    if (others := (total or len(names)) - len(words)) > 0:
+    if (others := len(names) - len(words)) > 0:
         words.append(counted(others, "other"))
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 

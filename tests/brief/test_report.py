@@ -156,6 +156,21 @@ def test_a_failing_source_is_flagged_though_others_keep_the_news_fresh(home):
     assert "It said 503." in write_brief(context).read_text()
 
 
+def test_with_no_trends_the_news_leads(home):
+    text = brief_text(rewrite(store_results(home), patents.TRENDS, lambda trends: trends[:0]))
+    assert "No patent trends yet. Leading the news: Neural implants" in text
+    assert "80 stories since 21 August 2023. The burst is under way." in text
+
+
+def test_only_recent_filers_are_said_to_be_behind_a_trend(home):
+    def lapsed(filings):
+        return filings.assign(recent_families=filings.recent_families.where(filings.company == "Corvane", 0))
+
+    assert "Filed by Corvane. Strong evidence" in brief_text(
+        rewrite(store_results(home), patents.COMPANY_TRENDS, lapsed)
+    )
+
+
 def test_it_says_what_changed_and_when_the_settings_may_be_the_cause(home):
     assert "no earlier ranking" in brief_text(store_results(home, as_of=None))
     context = store_results(home, as_of=None)

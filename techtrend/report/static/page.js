@@ -13,7 +13,7 @@ const button = (words, onclick) => make("button", { type: "button", onclick }, w
 const plain = (node) => node.textContent.replace(/\s+/g, " ").trim();
 const counted = (count) => count.toLocaleString("en");
 const collator = new Intl.Collator("en", { numeric: true });
-const FAMILIES_A_PAGE = 15;
+const FAMILIES_A_PAGE = 12;
 
 function compare(one, other) {
   return typeof one === "number" && typeof other === "number" ? one - other : collator.compare(one, other);
