@@ -47,13 +47,13 @@ served_flow = flow(
 @served_flow
 def nightly() -> State[None]:
     """Loads the inbox, news and prices, then refreshes bursts, outlooks from saved models, and each brief."""
-    return _refresh_every_scope("nightly", Extent(patents=False, demand=False))
+    return _refresh_every_scope("nightly", Extent(trends=False, scheduled=True))
 
 
 @served_flow
 def monthly() -> State[None]:
     """Does what the nightly run does, and also fetches patents, retunes the models and ranks the trends."""
-    return _refresh_every_scope("monthly", Extent(retune=True))
+    return _refresh_every_scope("monthly", Extent(retune=True, scheduled=True))
 
 
 @served_flow

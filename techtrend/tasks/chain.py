@@ -22,6 +22,7 @@ from techtrend.tasks.context import Context, RunOptions, open_run
 from techtrend.tasks.fetch import fetch
 from techtrend.tasks.grading import grade_past_calls
 from techtrend.tasks.inbox import load_inbox
+from techtrend.tasks.next_day import update_next_day
 from techtrend.tasks.outlook import forecast_prices
 from techtrend.tasks.trends import rank_trends
 
@@ -39,34 +40,52 @@ class ChainStep:
 class Extent:
     """How much of the chain a run does."""
 
-    patents: bool = True
-    """Fetch patents and rank the trends again. Without it, that is done only while there are no trends."""
+    trends: bool = True
+    """Fetch patents and posts, and redo trends and demand. Without it, only if the trends are missing or failed."""
     retune: bool = False
-    demand: bool = True
+    scheduled: bool = False
+    """Nobody is waiting, so patents may be fetched for longer."""
     shared_inputs: bool = True
     """Load what all scopes share. A run that goes through several scopes does so in the first."""
 
 
 def plan(context: Context, extent: Extent) -> Iterator[ChainStep]:
-    with_patents = extent.patents or context.results(TRENDS).empty
+    settings, standing = context.settings, context.results(NOTICES)
+    unsettled, failed = set(standing["step"]), set(standing.query("level == 'error'")["step"])
+    with_trends = extent.trends or "trends" in failed or context.results(TRENDS).empty
+
+    def fetching(kind: str, wanted: object = True, seconds: float | None = None) -> list[ChainStep]:
+        """No step needs a fetch: when one fails, what was loaded earlier stays in use.
+
+        One that left a notice runs again even if it is not due, to carry on its backfill or to withdraw its error.
+        """
+        name = f"fetch {kind}"
+        due = (wanted and not settings.offline) or name in unsettled
+        return [ChainStep(name, partial(fetch, kind=kind, seconds=seconds))] if due else []
+
+    patents = fetching("patents", with_trends, settings.sources.scheduled_patents_seconds if extent.scheduled else None)
     if extent.shared_inputs:
         yield ChainStep("inbox", load_inbox)
-        yield _fetching("news")
+        yield from fetching("news")
     # A field's companies come partly from its patents. Elsewhere the news decides whose patents are fetched.
-    if with_patents and context.field:
-        yield _fetching("patents")
+    yield from patents if context.field else []
     yield ChainStep("bursts", find_bursts)
-    yield _fetching("prices")
+    yield from fetching("prices")
     # A replay starts cold, so that its answer does not depend on which models happen to be saved.
     retune = extent.retune or not context.run.live
     yield ChainStep("outlook", partial(forecast_prices, retune=retune), needs=("bursts",))
-    if with_patents and not context.field:
-        yield _fetching("patents")
-    if with_patents:
+    yield from [] if context.field else patents
+    if with_trends:
         # The published method keeps only the companies whose price outlook is up.
         gate = ("outlook",) if context.run.preset == "paper" else ()
         yield ChainStep("trends", rank_trends, needs=("bursts", *gate))
         yield ChainStep("grading", grade_past_calls)
+    if extent.shared_inputs:
+        yield from fetching("posts", with_trends and settings.demand.fetches)
+        yield from fetching("tweets", settings.sentiment.x_monthly_dollars)
+        yield from fetching("macro", settings.next_day.fred_series)
+        yield from fetching("earnings", settings.next_day.sec_contact)
+    yield ChainStep("next day", update_next_day)
     yield ChainStep("brief", write_brief)
 
 
@@ -92,11 +111,6 @@ def notices_of(context: Context, step: str | None = None) -> list[Notice]:
     rows = rows[(rows["run_id"] == context.run.run_id) & (step is None or rows["step"] == step)]
     cells = rows[list(Notice._fields)].astype(object)
     return [Notice(*row) for row in cells.where(cells.notna(), None).itertuples(index=False)]
-
-
-def _fetching(kind: str) -> ChainStep:
-    """No step needs a fetch: when one fails, what was loaded earlier stays in use."""
-    return ChainStep(f"fetch {kind}", partial(fetch, kind=kind))
 
 
 def _watchlist_with(settings: Settings, names: Sequence[str]) -> tuple[WatchlistEntry, ...]:
