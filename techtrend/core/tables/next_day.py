@@ -13,7 +13,7 @@ TWEET_SENTIMENT = Table(
         Column("ticker", "VARCHAR", "as loaded"),
         Column("created_at", "TIMESTAMP", "UTC"),
         Column("sentiment", "DOUBLE", "-1..1: the chance that it is positive, less that of negative", required=True),
-        Column("label", "VARCHAR", "negative below -1/3, positive above 1/3, else neutral", required=True),
+        Column("label", "VARCHAR", "the likeliest of negative, neutral and positive", required=True),
     ),
 )
 
