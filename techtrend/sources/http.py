@@ -215,13 +215,13 @@ class Http:
         try:
             with self._session.request(method, url, stream=True, timeout=timeout, **options) as response:
                 return Reply(response.status_code, response.headers, self._body(response.raw, seconds))
-        except requests.exceptions.SSLError:
-            raise Refused(
-                f"{self.source} has no certificate that can be trusted. Behind a proxy, set REQUESTS_CA_BUNDLE."
-            ) from None
         except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
             raise Retry(f"it did not answer within {seconds:.0f} seconds") from None
-        except requests.ConnectionError:
+        except requests.ConnectionError as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise Refused(
+                    f"{self.source} has no certificate that can be trusted. Behind a proxy, set REQUESTS_CA_BUNDLE."
+                ) from None
             raise Retry(f"{urlsplit(url).hostname} cannot be reached", whole_source=True) from None
         except (requests.RequestException, ValueError) as error:
             raise Refused(

@@ -106,6 +106,7 @@ def _visit(fetching: Fetch, jobs: Sequence[Job], pause: tuple[str, datetime] | N
             _fail(visit, unfinished if stop else [job], error)
             if stop:
                 break
+    _take_turn(fetching, enumerate(fetching.gathered.get(visit.source, ())), visit)
     if rejected := sum(load.rows_rejected for load in visit.loads):
         message = f"{rejected:,} rows of {visit.source} were rejected. See `rejected_rows`."
         visit.notices.append(Notice("info", visit.source, message))
@@ -142,7 +143,7 @@ def _fail(visit: _Visit, jobs: Sequence[Job], error: Exception) -> None:
         cause = f"{visit.source} sent a reply that cannot be used. {cause}"
     subject = (jobs[0].subject if len(jobs) == 1 else None) or visit.source
     rest = f" Not fetched: {names}." if len(jobs) > 1 and (names := _subjects(jobs)) else ""
-    if all(job.optional for job in jobs) and not isinstance(error, Refused):
+    if jobs[0].optional and not isinstance(error, Refused | TransientSourceError):
         visit.notices.append(Notice("warning", subject, cause + rest))
         return
     visit.notices.append(

@@ -24,7 +24,7 @@ class Job:
     batches: Iterable[Batch | None]
     """A generator. Each batch is stored before the next is asked for. None gives the source's other jobs a turn."""
     optional: bool = False
-    """Its failure is a warning, and does not make the source stale."""
+    """If the source does not have it, that is a warning and does not make the source stale."""
 
 
 @dataclass
@@ -34,6 +34,8 @@ class Fetch:
     watermarks: dict[str, str]
     notices: list[Notice]
     clients: dict[str, Http] = field(default_factory=dict)
+    gathered: dict[str, Iterable[Batch]] = field(default_factory=dict)
+    """By source: a generator of what its jobs have held back, to be stored when they end, however they end."""
 
     @property
     def until(self) -> datetime:

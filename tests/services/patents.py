@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 from fnmatch import fnmatch
+from functools import cache
 from html import escape
 from itertools import count
 
@@ -29,6 +30,7 @@ class Patent:
         return self.published - timedelta(days=548)
 
 
+@cache
 def _has_phrase(text, phrase):
     words = (r"\w*" if word == "*" else rf"\W*\b{word}" for word in re.findall(r"\w+|\*", phrase))
     return bool(re.search("".join(words) + r"\b", text, re.IGNORECASE))

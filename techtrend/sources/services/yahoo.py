@@ -35,6 +35,8 @@ _COLUMNS = {
     "Volume": "volume",
 }
 _ACTIONS = ["Dividends", "Stock Splits", "Capital Gains"]
+_CUT_SHORT = ("IncompleteRead", "ChunkedEncodingError")
+"""As curl_cffi and as requests call it."""
 _ROUNDING = 1e-4
 # Closing auctions and delayed quotes can still change a bar just after the bell.
 _SETTLING = timedelta(hours=1)
@@ -56,6 +58,8 @@ class Yahoo:
 
     def __init__(self, http: Http, mirror: str | None) -> None:
         self._http, self._session = http, _Mirror(mirror) if mirror else None
+        self._updates: list[pd.DataFrame] = []
+        self._updated: dict[str, str] = {}
         # Or a failure would come back as an empty frame.
         yfinance.config.debug.hide_exceptions = False
         if mirror:
@@ -78,24 +82,34 @@ class Yahoo:
                 ) from None
             except (json.JSONDecodeError, exceptions.YFDataException):
                 raise Retry("it sent an error page") from None
-            except OSError:
-                raise Retry("it cannot be reached, or its reply was cut short", whole_source=True) from None
+            except OSError as error:
+                if type(error).__name__ in _CUT_SHORT:
+                    raise Retry("its reply was cut short") from None
+                raise Retry("it cannot be reached", whole_source=True) from None
             except (exceptions.YFException, LookupError, TypeError, ValueError, AttributeError) as error:
+                # Without curl_cffi, yfinance's own handler of a failed connection breaks.
+                if isinstance(error.__context__, OSError):
+                    raise Retry("it cannot be reached", whole_source=True) from None
                 raise SourceError(f"yfinance cannot read {ticker} ({error!r}). Try a newer yfinance.") from None
 
         return self._http.retrying(attempt)
 
     def prices(self, ticker: str, stored: pd.DataFrame, first: date, until: datetime, mark: Mark) -> Iterator[Batch]:
-        """What is new since `stored`, the last weeks that we have; or all of it again, if that has been restated."""
-        days = None
+        """The whole history, if it is new to us or was restated since `stored`, its last weeks. Else see `updates`."""
+        fetched = {mark.name: f"{utc_now():%FT%T}"}
         if mark.value and len(stored):
             days = self._days(ticker, (stored["date"].max() - OVERLAP).date(), until)
-        if days is None or _restated(stored, days):
-            days = self._days(ticker, first, until)
-        elif days["date"].isin(stored["date"]).all():
-            days = days[:0]
-        batch = price_batch(days.drop(columns="action").assign(ticker=ticker), NAME, "yahoo")
-        yield replace(batch, watermarks={mark.name: f"{utc_now():%FT%T}"})
+            if not _restated(stored, days):
+                if not days["date"].isin(stored["date"]).all():
+                    self._updates.append(days)
+                self._updated |= fetched
+                return
+        yield _batch([self._days(ticker, first, until)], fetched)
+
+    def updates(self) -> Iterator[Batch]:
+        """The new days of all other shares, as one load: storing each by itself would take longer than fetching it."""
+        if self._updated:
+            yield _batch(self._updates, self._updated)
 
     def _days(self, ticker: str, first: date, until: datetime) -> pd.DataFrame:
         def history(share: yfinance.Ticker) -> pd.DataFrame:
@@ -107,7 +121,12 @@ class Yahoo:
             return days.assign(date=bars.index.tz_localize(None), action=bars.filter(_ACTIONS).ne(0).any(axis=1))
 
         days = self.ask(ticker, history).reset_index(drop=True)
-        return days[days["date"] < until]
+        return days[days["date"] < until].assign(ticker=ticker)
+
+
+def _batch(shares: list[pd.DataFrame], watermarks: dict[str, str]) -> Batch:
+    days = pd.concat(shares).drop(columns="action") if shares else pd.DataFrame()
+    return replace(price_batch(days, NAME, "yahoo"), watermarks=watermarks)
 
 
 def _first_unfinished_day(zone: Any, bell: pd.Timestamp | None) -> pd.Timestamp:

@@ -22,6 +22,7 @@ def jobs(fetch: Fetch) -> Iterator[Job]:
     )
     recent = stored[stored["date"] >= stored.groupby("ticker")["date"].transform("max") - OVERLAP]
     yahoo = Yahoo(fetch.http(NAME), sources.yahoo_url)
+    fetch.gathered[NAME] = yahoo.updates()
     first = context.run.as_of - timedelta(days=round(365.25 * sources.price_years))
     # Longest unfetched first, so that a fetch that is cut short does not always leave out the same shares.
     for ticker in sorted(marks, key=lambda ticker: (ticker not in selected, marks[ticker].value or "")):
