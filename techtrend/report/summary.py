@@ -115,7 +115,8 @@ class Summary:
         rules = [row["value"] for model, row in scores.items() if not model.startswith(("techtrend", "random"))]
         rivals = [f"{percent(chance['value'])} for random picks"]
         rivals += [f"{percent(max(rules))} for the best simple rule"] if rules else []
-        return f"Of {counted(ours['cases'] or 0, 'past call')}, {percent(ours['value'])} came true, against {listed(rivals)}."
+        calls = counted(ours["cases"] or 0, "past call")
+        return f"Of {calls}, {percent(ours['value'])} came true, against {listed(rivals)}."
 
     def evidence(self) -> list[Evidence]:
         loads = self.results.loads

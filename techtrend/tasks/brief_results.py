@@ -21,14 +21,14 @@ def newest_run(
     home: Home, *, as_of: date | None, preset: str | None, field: str | None, scope: str | None
 ) -> tuple[Run, str | None]:
     """The newest run that has something to show and matches all that was asked for, and its field."""
+    none_yet = InputError(f"There are no results in {home.root} yet. Make some with `techtrend run`.")
     if not home.warehouse.exists():
-        raise InputError(f"There are no results in {home.root} yet. Make some with `techtrend run`.")
-    runs = _runs_with_fields(Warehouse(home))
-    leading = {table.name for table in LEADING_TABLES}
-    runs = runs.loc[[not leading.isdisjoint(tables) for tables in runs.tables]]
+        raise none_yet
+    every_run, leading = _runs_with_fields(Warehouse(home)), {table.name for table in LEADING_TABLES}
+    runs = every_run.loc[[not leading.isdisjoint(tables) for tables in every_run.tables]]
     runs = runs[~runs.command.astype(str).str.startswith("backtest")]
     if runs.empty:
-        raise InputError(f"There are no results in {home.root} yet. Make some with `techtrend run`.")
+        raise none_yet
     if scope and field:
         scope = f"{field} {scope}"
     asked = {"as_of_date": as_of and pd.Timestamp(as_of), "preset": preset, "field": field, "scope": scope}
@@ -46,15 +46,18 @@ def newest_run(
             " Run `techtrend run` or `techtrend trends` with the same options first."
         )
     row = matching.iloc[-1]
-    return Run(int(row.run_id), row.as_of_date.date(), row.preset, row.scope, bool(row.live)), row.field or None
+    day = row.as_of_date
+    if row.live and not as_of:
+        # So that a backtest run on a later day counts too.
+        day = _kin(every_run, row.preset, row.field).query("live").as_of_date.max()
+    return Run(int(row.run_id), day.date(), row.preset, row.scope, bool(row.live)), row.field or None
 
 
 def gather_results(context: Context) -> Results:
-    run, runs = context.run, _runs_with_fields(context.warehouse)
-    day = pd.Timestamp(run.as_of)
+    run, day = context.run, pd.Timestamp(context.run.as_of)
+    runs = _kin(_runs_with_fields(context.warehouse), run.preset, context.field or "")
     visible = runs.live & (runs.as_of_date <= day) if run.live else ~runs.live & (runs.as_of_date == day)
-    among = runs.run_id[visible & (runs.preset == run.preset) & (runs.field == (context.field or ""))]
-    stored = read_stored(context.warehouse, SHOWN_TABLES, run, among.tolist())
+    stored = read_stored(context.warehouse, SHOWN_TABLES, run, runs.run_id[visible].tolist())
     return Results(
         run=run,
         field=context.field,
@@ -81,6 +84,11 @@ def _runs_with_fields(warehouse: Warehouse) -> pd.DataFrame:
         for scope, names in zip(runs.scope, runs.fields, strict=True)
     ]
     return runs.assign(field=fields)
+
+
+def _kin(runs: pd.DataFrame, preset: str, field: str) -> pd.DataFrame:
+    """The runs whose results may share a page."""
+    return runs[(runs.preset == preset) & (runs.field == field)]
 
 
 def _before(context: Context, table: Table, shown: pd.DataFrame) -> pd.DataFrame:

@@ -38,9 +38,9 @@ def frame(*rows):
 
 
 def made_up_words(random, count, length):
-    """Drawn by Zipf's law from 30,000 random words, which compresses worse than real titles do."""
+    """Drawn by Zipf's law from up to 30,000 random words, which compresses worse than real titles do."""
     letters = np.array(list("etaoinshrdlucmfwypgb"))
-    words = np.array(["".join(random.choice(letters, size)) for size in random.integers(4, 11, 30_000)])
+    words = np.array(["".join(random.choice(letters, size)) for size in random.integers(4, 11, min(count * 5, 30_000))])
     odds = 1 / np.arange(1, len(words) + 1)
     return [" ".join(row) for row in random.choice(words, (count, length), p=odds / odds.sum())]
 

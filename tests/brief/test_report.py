@@ -12,6 +12,7 @@ from techtrend.core.run import utc_now
 from techtrend.core.tables import patents
 from techtrend.core.tables.inputs import NEWS, PRICES
 from techtrend.core.tables.news import COMPANY_SIGNALS
+from techtrend.core.tables.runs import SCORES
 from techtrend.core.tables.sources import SOURCES
 from techtrend.storage.loads import store_batch
 from techtrend.storage.warehouse import Warehouse
@@ -89,6 +90,15 @@ def test_report_shows_the_newest_results_and_says_which(home):
     with pytest.raises(InputError, match=r"newest are as of 2024-03-08 \(preset default, scope default\)"):
         text_of(home, preset="paper")
     assert techtrend.sql("SELECT count(*) FROM runs", home=home.root).rows == [(4,)]
+
+
+def test_a_backtest_on_a_later_day_joins_the_newest_page_but_not_that_of_its_own_day(home):
+    today = store_results(home, as_of=None).run.as_of
+    with open_run("backtest trends", home=home.root, as_of=today + timedelta(days=1)) as context:
+        rewrite(context, SCORES, lambda scores: scores.assign(cases=77))
+    assert "Of 77 past calls, 46% came true, against 24% for random picks" in text_of(home)
+    assert "The trends were last ranked on" in text_of(home)
+    assert "Of 50 past calls" in text_of(home, as_of=today)
 
 
 def test_a_field_never_borrows_results_from_outside_it(home):
