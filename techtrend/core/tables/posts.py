@@ -43,7 +43,7 @@ DEMAND = Table(
     "one technology that developers post about",
     (
         _TECHNOLOGY,
-        Column("rank", "INTEGER", "by data set, then by growth: 1 is rising fastest in the main set", required=True),
+        Column("rank", "INTEGER", "by data set, then status, then past growth: risers first", required=True),
         Column("status", "VARCHAR", "rising, falling, steady, unclear or too little evidence", required=True),
         Column("data_set", "VARCHAR", "the site or file that it was counted in", required=True),
         Column("share_of", "VARCHAR", "what its share is a share of, in words", required=True),

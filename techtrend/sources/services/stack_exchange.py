@@ -51,7 +51,7 @@ class StackExchange:
     key: str | None
 
     def monthly_counts(self, covered: Mapping[str, Covered], wanted: Span) -> Iterator[Batch]:
-        """Whole months, newest first. `covered` has each tag and the total, and a month's counts are stored together."""
+        """Whole months, newest first. `covered` has each tag and the total; a month's counts are stored together."""
         gaps = {tag: spans.gaps(*wanted, late=timedelta()) for tag, spans in covered.items()}
         edges = pd.date_range(*wanted, freq="MS").to_pydatetime()
         for start, end in zip(edges[-2::-1], edges[:0:-1], strict=True):

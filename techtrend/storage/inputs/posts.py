@@ -36,6 +36,5 @@ POST_COUNTS = f"""
 VIEWS = {
     "posts": POSTS,
     "post_counts": POST_COUNTS,
-    # Files that name no site may be of different ones, which only their numbers can tell.
     "post_counts_by_load": f"{_COUNTS} ORDER BY load_id, date, technology, site",
 }

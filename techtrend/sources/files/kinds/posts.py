@@ -67,7 +67,7 @@ def _dump(source: Source, hints: Hints) -> Iterator[Batch] | None:
         return None
     # A dump names its site only in its folder or archive.
     sites = sites_in(pd.Series([source.origin])).dropna()
-    layout = Layout(DUMP, POSTS, constants={"site": site for site in sites})
+    layout = Layout(DUMP, POSTS, constants={"site": sites.iloc[0]} if len(sites) else {})
     return (check_rows(KIND, layout, block, source.origin) for block in dump_questions(source.chunks()))
 
 

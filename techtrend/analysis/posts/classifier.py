@@ -1,0 +1,136 @@
+"""Learning technologies from tagged titles, and naming those of untagged ones.
+
+Two networks give each technology its own chance, so a post can have several or none. One reads pieces of words, and
+knows names such as `nsstring`; the other reads the sentence embedding, and knows what a title is about.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import torch
+from scipy import sparse
+from scipy.special import expit
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.preprocessing import normalize
+from torch import Tensor, nn
+
+from techtrend.analysis.learning.networks import feed_forward
+from techtrend.analysis.learning.training import Examples, Learner
+from techtrend.core.checkpoint import Checkpoint, Shelf
+from techtrend.core.interfaces import Encoder
+from techtrend.core.tables.posts import NONE_OF_THESE
+
+MOST_EXAMPLES = 50_000
+_LEAST_EXAMPLES = 3
+_BUCKETS = 2**16
+_MOST_TERMS = 192
+_TITLE_CHARACTERS = 300
+_TITLES_AT_ONCE = 20_000
+_FEWEST_STEPS = 200
+_BATCH = 256
+_EPOCHS = {"terms": 5, "meaning": 10}
+_RATES = {"terms": 0.1, "meaning": 3e-3}
+_TERMS_WEIGHT = 0.55
+_LEAST_CHANCE = 0.1
+"""Where even the likeliest technology has less, the answer is none of these."""
+_LIKELY = 0.5
+
+
+def learnable(tags: pd.Series, most: int, wanted: Sequence[str] = ()) -> list[str]:
+    uses = tags.explode().value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    known = uses.index[uses >= _LEAST_EXAMPLES]
+    return sorted({*known[:most], *known.intersection(wanted)})
+
+
+class TitleClassifier:
+    def __init__(
+        self, tagged: pd.DataFrame, technologies: Sequence[str], encoder: Encoder, seed: int, shelf: Shelf
+    ) -> None:
+        """`tagged` has title and tags. Posts with none of the `technologies` teach what "none of these" looks like."""
+        self._technologies, self._encoder = np.array(technologies, dtype=object), encoder
+        saved = {name: shelf.get(name) for name in ("rarity", *_EPOCHS)}
+        if (rarity := saved.pop("rarity")) and all(saved.values()):
+            self._rarity, self._width = rarity.arrays["rarity"], rarity.details["width"]
+            self._learners = {name: self._learner(name, seed, checkpoint) for name, checkpoint in saved.items()}
+            return
+        titles = tagged["title"].tolist()
+        terms = _terms(titles)
+        self._rarity = np.log((1 + len(titles)) / (1 + terms.getnnz(axis=0))).astype(np.float32) + 1
+        inputs = self._inputs(titles, terms)
+        self._width = inputs["meaning"].shape[1]
+        tags = tagged["tags"].reset_index(drop=True).explode()
+        columns = pd.Index(technologies).get_indexer(tags)
+        targets = np.zeros((len(titles), len(technologies)), np.float32)
+        targets[tags.index[columns >= 0], columns[columns >= 0]] = 1
+        self._learners = {name: self._learner(name, seed) for name in _EPOCHS}
+        for name, learner in self._learners.items():
+            epochs = max(_EPOCHS[name], _FEWEST_STEPS // (1 + len(titles) // _BATCH))
+            learner.fit(Examples(inputs[name], targets), epochs=epochs, batch_size=_BATCH, anneal=True)
+            arrays = learner.checkpoint().arrays
+            shelf[name] = Checkpoint({key: array for key, array in arrays.items() if key.startswith("network.")})
+        shelf["rarity"] = Checkpoint({"rarity": self._rarity}, {"width": self._width})
+
+    def label(self, titles: Sequence[str]) -> pd.DataFrame:
+        """For each title: technology, chance and technologies, as in `post_labels`."""
+        blocks = (titles[start : start + _TITLES_AT_ONCE] for start in range(0, len(titles), _TITLES_AT_ONCE))
+        chances = np.concatenate([self._chances(block) for block in blocks])
+        best = chances.max(axis=1)
+        counted = chances >= np.clip(best, _LEAST_CHANCE, _LIKELY)[:, None]
+        return pd.DataFrame(
+            {
+                "technology": np.where(counted.any(axis=1), self._technologies[chances.argmax(axis=1)], NONE_OF_THESE),
+                "chance": best,
+                "technologies": [list(self._technologies[row]) for row in counted],
+            }
+        )
+
+    def _chances(self, titles: Sequence[str]) -> np.ndarray:
+        inputs = self._inputs(titles, _terms(titles))
+        terms, meaning = (learner.predict(inputs[name]) for name, learner in self._learners.items())
+        return expit(_TERMS_WEIGHT * terms + (1 - _TERMS_WEIGHT) * meaning)
+
+    def _inputs(self, titles: Sequence[str], terms: sparse.csr_matrix) -> dict[str, np.ndarray]:
+        vectors = self._encoder(titles)
+        weighted = normalize(terms @ sparse.diags_array(self._rarity))
+        return {"terms": _packed(weighted), "meaning": vectors * np.sqrt(vectors.shape[1])}
+
+    def _learner(self, name: str, seed: int, checkpoint: Checkpoint | None = None) -> Learner:
+        outputs = len(self._technologies)
+        builders = {
+            "terms": partial(_TermScores, outputs),
+            "meaning": partial(feed_forward, self._width, [512], outputs, 0.5),
+        }
+        loss = nn.functional.binary_cross_entropy_with_logits
+        return Learner(builders[name], loss, seed=seed, learning_rate=_RATES[name], checkpoint=checkpoint)
+
+
+class _TermScores(nn.Module):
+    """A linear layer for sparse input: each row has its terms' buckets, then their weights."""
+
+    def __init__(self, outputs: int) -> None:
+        super().__init__()
+        self.scores = nn.EmbeddingBag.from_pretrained(torch.zeros(_BUCKETS, outputs), freeze=False, mode="sum")
+        self.bias = nn.Parameter(torch.full((outputs,), -3.0))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        buckets, weights = rows.chunk(2, dim=1)
+        return self.scores(buckets.long(), per_sample_weights=weights) + self.bias
+
+
+def _terms(titles: Sequence[str]) -> sparse.csr_matrix:
+    """Hashed, so that there is no vocabulary to save. Punctuation stays: it tells c, c++ and c# apart."""
+    hashing = partial(HashingVectorizer, n_features=_BUCKETS, binary=True, norm=None, dtype=np.float32)
+    shortened = [title[:_TITLE_CHARACTERS] for title in titles]
+    pieces = hashing(analyzer="char_wb", ngram_range=(3, 5)).transform(shortened)
+    return pieces + 2 * hashing(token_pattern=r"\.?\w+[+#]*").transform(shortened)
+
+
+def _packed(terms: sparse.csr_matrix) -> np.ndarray:
+    """The trainer takes arrays of one width. A long title keeps its weightiest terms."""
+    rows = np.repeat(np.arange(terms.shape[0]), np.diff(terms.indptr))
+    order, places = np.lexsort((-terms.data, rows)), np.arange(terms.nnz) - terms.indptr[rows]
+    kept, packed = places < _MOST_TERMS, np.zeros((terms.shape[0], 2, _MOST_TERMS), np.float32)
+    packed[rows[kept], :, places[kept]] = np.column_stack([terms.indices, terms.data])[order][kept]
+    return packed.reshape(len(packed), -1)
