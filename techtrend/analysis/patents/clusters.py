@@ -3,6 +3,7 @@
 import math
 import zlib
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,23 @@ from techtrend.core.interfaces import Vectors
 OTHER_SEEDS = 3
 _FEWEST_LANDMARKS, _MOST_LANDMARKS = 1_000, 12_000
 _SMALLEST_CLUSTER = 5
-# Two groups are one technology if their points' mean cosine is above the first, or if the squared distance between
-# their mean vectors is below the second, as a part of the spread within them.
-_ALIKE, _APART = 0.65, 0.1
+_PULL_TO_MOVE = 0.3
+
+
+class _Sameness(NamedTuple):
+    """Two groups are one technology if they pass any of these."""
+
+    cosine: float
+    """The mean cosine between their smoothed points is above this."""
+    of_spread: float
+    """The squared distance between their mean vectors is below this part of the spread within them,"""
+    of_usual: float
+    """or below this part of the usual distance between groups."""
+
+
+_FRESH = _Sameness(0.65, 0.1, 0.22)
 # An inherited group needs a clearer case to be changed, so that results do not flicker around a threshold.
-_ALIKE_INHERITED, _APART_INHERITED, _PULL_TO_MOVE = 0.8, 0.05, 0.3
+_INHERITED = _Sameness(0.8, 0.05, 0.12)
 
 
 @dataclass(frozen=True)
@@ -59,7 +72,7 @@ def _fresh_centres(points: Vectors, vectors: Vectors, most: int, generator: np.r
     root = math.sqrt(len(points))
     starts = generator.choice(len(points), min(int(2.5 * root), len(points)), replace=False)
     labels = _k_means(points, points[starts], rounds=6)
-    labels = _merged(points, vectors, labels, min(most, round(1.1 * root)), _ALIKE, _APART)
+    labels = _merged(points, vectors, labels, min(most, round(1.1 * root)), _FRESH)
     return centres(points, _k_means(points, centres(points, labels), rounds=3))
 
 
@@ -70,7 +83,7 @@ def _k_means(points: Vectors, start: Vectors, rounds: int) -> Labels:
     return labels
 
 
-def _merged(points: Vectors, vectors: Vectors, labels: Labels, most: int, alike: float, apart: float) -> Labels:
+def _merged(points: Vectors, vectors: Vectors, labels: Labels, most: int, limits: _Sameness) -> Labels:
     """Join groups that are one technology; then, by Ward's rule, those that are too small or too many."""
     count = labels.max() + 1
     size, target = np.bincount(labels).astype(float), np.arange(count)
@@ -83,7 +96,13 @@ def _merged(points: Vectors, vectors: Vectors, labels: Labels, most: int, alike:
         cohesion = (raw[live, live] - n) / np.maximum(n * (n - 1), 1)
         within = np.add.outer(cohesion, cohesion)
         sizeable = np.minimum.outer(n, n) >= _SMALLEST_CLUSTER
-        same = (likeness > alike) | (sizeable & (within - 2 * raw_likeness <= apart * (1 - within / 2) + 1e-4))
+        distance, spread = within - 2 * raw_likeness, 1 - within / 2
+        usual = np.average(distance, weights=np.outer(n, n) - np.diag(n * n))
+        # Where the groups lie far apart for their spread, there is room to be bolder.
+        usual *= np.clip(usual / max(1 - np.average(cohesion, weights=n), 1e-6) / 1.5, 1, 1.7)
+        # Groups were picked for being apart, which counts for more the smaller they are.
+        near = np.maximum(spread * (limits.of_spread + np.add.outer(1 / n, 1 / n) / 2), limits.of_usual * usual)
+        same = (likeness > limits.cosine) | (sizeable & (distance <= near + 1e-4))
         ward = (np.add.outer(likeness.diagonal(), likeness.diagonal()) - 2 * likeness) / np.add.outer(1 / n, 1 / n)
         np.fill_diagonal(ward, np.inf)
         cost = ward if len(live) > most else np.where(same | ~sizeable, ward, np.inf)
@@ -115,7 +134,7 @@ def _carry_on(
     similarity[:, len(earlier) :] += _PULL_TO_MOVE * (inherited >= 0)[:, None]
     similarity[old, inherited[old]] += _PULL_TO_MOVE
     labels = _renumbered(similarity.argmax(axis=1))
-    return _merged(points, vectors, labels, len(points), _ALIKE_INHERITED, _APART_INHERITED)
+    return _merged(points, vectors, labels, len(points), _INHERITED)
 
 
 def _renumbered(labels: Labels) -> Labels:

@@ -68,6 +68,7 @@ HANDLED_THINGS = GENERIC_WORDS - word_set("""
     system device model control controller processing processor computing manufacturing storage circuit interface
     generation identification management analysis technology material machine
 """) | word_set("""
+    language threat knowledge profile
     packet direction event consumption key code stream image frame message command identifier score vector sample mask
     tile pixel file record document attribute activity expression traffic wave weight label text view session task
     voltage frequency temperature pressure angle distance address bit block line plate layer wall hole opening shaft

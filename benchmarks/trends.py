@@ -1,0 +1,253 @@
+"""Measures the patent trends on the public files in $TECHTREND_TEST_DATA, with the peers beside them.
+
+    python benchmarks/trends.py [clusters phrases stability replay rule]    # these five by default
+    python benchmarks/trends.py clusters phrases --paper    # adds the published recipe, which takes many minutes
+    python benchmarks/trends.py scale --families 200000
+
+BERTopic is scored too if it can be imported. Pass --cache FOLDER to keep the embeddings between runs.
+"""
+
+import argparse
+import os
+import re
+import resource
+import tempfile
+import time
+import zipfile
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from nltk.stem import PorterStemmer
+from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_mutual_info_score
+
+import techtrend
+from techtrend.analysis.patents.corpus import Corpus, assemble
+from techtrend.analysis.patents.grading import hit_rates
+from techtrend.analysis.patents.growth import count_by_quarter, expected_growth
+from techtrend.analysis.patents.space import unit
+from techtrend.core.edits import Edits
+from techtrend.core.settings import Settings
+from techtrend.pretrained.encoder import CachedEncoder
+from techtrend.tasks.context import open_run
+from techtrend.tasks.families import read_records
+from techtrend.tasks.trends import digest_corpus
+
+SEEDS = range(5)
+NEWS_TERMS = """rust python javascript java linux android ios iphone bitcoin crypto blockchain ai gpu quantum battery solar
+    nuclear drone robot vr docker kubernetes postgres sqlite react webassembly typescript haskell lisp neural encryption
+    privacy cloud serverless aws chip risc arm satellite electric vaccine crispr browser database compiler emacs vim git
+    css api terminal email vpn ransomware fusion 3d 5g laser ssh http dns autonomous swift firefox chrome fpga sql"""
+
+
+def data(path):
+    return Path(os.environ["TECHTREND_TEST_DATA"]) / path
+
+
+@cache
+def nvidia():
+    patents = pd.read_parquet(data("patents/nvidia.parquet")).sort_values(["publication_date", "patent_id"])
+    return patents.dropna(subset="abstract").drop_duplicates("abstract")
+
+
+@contextmanager
+def new_home(options, patents=None, **settings):
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        (home / "cache").symlink_to(options.cache)
+        (home / "techtrend.toml").write_text("".join(f"{key} = {value}\n" for key, value in settings.items()))
+        if patents is not None:
+            load(home, patents)
+        yield home
+
+
+def load(home, patents):
+    patents.to_parquet(home / "patents.parquet")
+    techtrend.ingest("patents", home / "patents.parquet", home=home)
+
+
+def clusters(options):
+    patents = nvidia().tail(1678)
+    group = patents.set_index("patent_id")["cpc"].dropna().map(lambda symbols: symbols[0].split("/")[0])
+    print(f"AMI with the first CPC main group, newest {len(patents):,} distinct Nvidia abstracts")
+
+    def show(name, runs):
+        scores = [adjusted_mutual_info_score(group, pd.factorize(run.reindex(group.index))[0]) for run in runs]
+        assigned = np.mean([run.notna().sum() / len(patents) for run in runs])
+        found = np.mean([run.nunique() for run in runs])
+        print(f"  {name}: {np.mean(scores):.3f} ({min(scores):.3f} to {max(scores):.3f}),", end=" ")
+        print(f"{assigned:.1%} assigned, {found:.0f} clusters")
+
+    def ours(seed, preset="default"):
+        # The paper's two years of priority dates would leave most of these out, so they are all given today's.
+        undated = patents.assign(cpc=None, priority_date=patents["publication_date"].max())
+        with new_home(options, undated, seed=seed) as home:
+            as_of = patents["publication_date"].max()
+            members = techtrend.trends(all=True, home=home, preset=preset, as_of=as_of).trend_patents
+        return members.set_index("patent_id")["trend_id"]
+
+    show("techtrend", [ours(seed) for seed in SEEDS])
+    texts = (patents["title"] + ". " + patents["abstract"]).tolist()
+    vectors = CachedEncoder(Settings().encoder, options.cache)(texts)
+    k_means = (KMeans(40, random_state=seed).fit_predict(vectors) for seed in SEEDS)
+    show("K-means on MiniLM", [pd.Series(labels, patents["patent_id"]) for labels in k_means])
+    if find_spec("bertopic"):
+        from bertopic import BERTopic
+
+        topics = pd.Series(BERTopic().fit_transform(texts, vectors)[0], patents["patent_id"])
+        show("BERTopic", [topics[topics >= 0]])
+    if options.paper:
+        show("the published recipe", [ours(0, "paper")])
+
+
+def phrases(options):
+    """The weights were fitted on the documents whose number leaves 1 when divided by 4. The others are scored."""
+    stem = cache(PorterStemmer().stem)
+
+    def stemmed(text):
+        return " ".join(map(stem, re.findall(r"[a-z0-9]+", text.lower())))
+
+    texts, keys = [], []
+    with zipfile.ZipFile(data("keyphrases/Inspec.zip")) as archive:
+        for name in sorted(archive.namelist()):
+            if name.startswith("Inspec/docsutf8/") and name.endswith(".txt") and int(Path(name).stem) % 4 != 1:
+                title, _, abstract = archive.read(name).decode().partition("\r\n")
+                text = f"{' '.join(title.split())}\n{' '.join(abstract.split())}"
+                listed = archive.read(f"Inspec/keys/{Path(name).stem}.key").decode().splitlines()
+                whole = f" {stemmed(text)} "
+                if present := {key for key in map(stemmed, listed) if key and f" {key} " in whole}:
+                    texts.append(text)
+                    keys.append(present)
+
+    print(f"Inspec F1@10, stemmed, keys present in the text, {len(texts):,} documents")
+    recipe = {"phrase_rule": "published", "diversity": 0.3, "phrases": 10}
+    methods = {"techtrend": {}, "the published recipe on MiniLM": {"patents": recipe}}
+    if options.paper:
+        methods["the published recipe"] = {"patents": recipe, "encoder": Settings().under("paper").encoder}
+    for name, changes in methods.items():
+        with new_home(options) as home, open_run("benchmark", changes, home=home) as context:
+            found = assemble(pd.DataFrame(index=range(len(texts))), read_records(context, texts)).phrases
+        guesses = [set(map(stemmed, own[:10])) for own in found]
+        scores = [2 * len(guess & key) / (len(guess) + len(key)) for guess, key in zip(guesses, keys, strict=True)]
+        print(f"  {name}: {np.mean(scores):.3f}")
+
+
+def stability(options):
+    print("After 5% more patents: trends that keep their id; old families that keep their trend")
+    for name, patents in {"newest 1,678": nvidia().tail(1678), "all": nvidia()}.items():
+        for more, order in {"later": patents, "random": patents.sample(frac=1, random_state=0)}.items():
+            kept, old = [], round(len(patents) / 1.05)
+            for seed in SEEDS[:3]:
+                with new_home(options, order[:old], seed=seed) as home:
+                    before = techtrend.trends(all=True, home=home).trend_patents.set_index("family_id")["trend_id"]
+                    load(home, order[old:])
+                    after = techtrend.trends(all=True, home=home).trend_patents.set_index("family_id")["trend_id"]
+                kept.append(
+                    [before.drop_duplicates().isin(after).mean(), (after.reindex(before.index) == before).mean()]
+                )
+            print(f"  Nvidia, {name}, {more} patents: {np.mean(kept, axis=0)[0]:.1%}; {np.mean(kept, axis=0)[1]:.1%}")
+
+
+def replay(options):
+    print(f"Replay hit rate, Nvidia, year-ends 2012-2021, {len(SEEDS)} seeds, with 90% intervals over years")
+    calls, scores = [], []
+    for seed in SEEDS:
+        with new_home(options, pd.read_parquet(data("patents/nvidia.parquet")), seed=seed) as home:
+            result = techtrend.backtest_trends(since=2012, until=2021, home=home)
+        calls.append(result.trend_calls.astype({"hit": float}))
+        scores.append(result.scores)
+    intervals = hit_rates(pd.concat(calls), "replay").set_index("model")
+    for model, values in pd.concat(scores).groupby("model", sort=False)["value"]:
+        interval = ""
+        if model in intervals.index:
+            interval = f" ({intervals.at[model, 'value_low']:.0%} to {intervals.at[model, 'value_high']:.0%})"
+        print(f"  {model}: {values.mean():.1%}{interval}; by seed {values.min():.0%} to {values.max():.0%}")
+
+
+def rule(options):
+    """The series on which the ranking rule was chosen, thinned to the size of a company's portfolio."""
+    posts = pd.read_csv(data("posts/datascience-tags.csv")).rename(columns=str.lower)
+    news = pd.concat(pd.read_parquet(file) for file in sorted(data("news").glob("hn-*.parquet")))
+    uses = {
+        "post tags": (posts["creationdate"], posts["tags"].str.findall(r"<(.*?)>"), range(2016, 2020)),
+        "news terms": (
+            news["published_at"],
+            news["title"].str.lower().str.findall(rf"\b({'|'.join(NEWS_TERMS.split())})\b"),
+            range(2018, 2024),
+        ),
+    }
+    print("Hit rate of the top five on other series")
+    for name, (dates, terms, years) in uses.items():
+        days = pd.to_datetime(dates, format="mixed", utc=True).dt.tz_localize(None)
+        series = pd.DataFrame({"date": days, "term": terms}).explode("term").dropna()
+        hits, gained = [], []
+        for seed in range(30):
+            chosen = np.random.default_rng(seed).choice(series["term"].value_counts().index[3:120], 40, replace=False)
+            sample = series[series["term"].isin(chosen)].sample(2700, random_state=seed)
+            labels = pd.factorize(sample["term"])[0]
+            for year in years:
+                end = pd.Timestamp(year, 12, 31)
+                known = (sample["date"] <= end).to_numpy()
+                counts = count_by_quarter(labels, labels * 0, sample["date"], end, known)
+                after = np.bincount(labels, ~known & (sample["date"].dt.year <= year + 3))
+                yearly, growth = counts.reshape(len(counts), -1, 4).sum(axis=2), expected_growth(counts, counts)
+                before = yearly[:, :3].sum(axis=1)
+                table = growth.assign(
+                    last_year=(yearly[:, 0] + 1) / (yearly[:, 1] + 1),
+                    ratio=after / after.sum() / np.maximum(before / before.sum(), 1e-9),
+                )[before >= 10]
+                picks = (table.nlargest(5, "growth"), table.nlargest(5, "last_year"), table)
+                hits.append([(rows["ratio"] >= 1.25).mean() for rows in picks])
+                gained += list(table["ratio"][table["growth_low"] > 0] > 1)
+        ours, last_year, random = np.mean(hits, axis=0)
+        print(f"  {name}: techtrend {ours:.1%}, last year's growth {last_year:.1%}, random {random:.1%};", end=" ")
+        print(f"{np.mean(gained):.0%} of those with an interval above zero gained share")
+
+
+def scale(options):
+    """Everything after tagging and embedding, on synthetic families and vectors."""
+    count, random = options.families, np.random.default_rng(0)
+    topic, company = random.integers(150, size=count), random.zipf(1.3, count) % 20_000
+    patents = pd.DataFrame(
+        {
+            "patent_id": [f"XX{number:08}A1" for number in range(count)],
+            "title": [f"Synthetic topic{one} invention {number}" for number, one in enumerate(topic)],
+            "abstract": [
+                f"Family {number} of the topic{one}. " + "It is made up. " * 50 for number, one in enumerate(topic)
+            ],
+            "publication_date": pd.Timestamp("2015-01-01") + pd.to_timedelta(random.integers(3650, size=count), "D"),
+            "applicants": [[f"Firm {number} Ltd"] for number in company],
+        }
+    )
+    with new_home(options, patents) as home, open_run("benchmark", home=home) as context:
+        from techtrend.tasks.families import Selection, sort_families
+
+        started = time.process_time()
+        families = sort_families(context, Selection(everyone=True))
+        topic = families["title"].str.extract(r"topic(\d+)")[0].astype(int).to_numpy()
+        vectors = random.standard_normal((150, 384), dtype=np.float32)[topic]
+        vectors = unit(vectors + 1.5 * random.standard_normal(vectors.shape, dtype=np.float32))
+        words = [[f"topic{one} part{part}" for part in random.choice(200, 10, replace=False)] for one in topic]
+        with context.step("trends") as step:
+            step.frames |= digest_corpus(context, Corpus(families, vectors, words, {}), Edits()).frames
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    print(f"{count:,} synthetic families: {time.process_time() - started:.0f} s of CPU, {peak:.1f} GB at the peak")
+
+
+if __name__ == "__main__":
+    measures = {measure.__name__: measure for measure in (clusters, phrases, stability, replay, rule, scale)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("measures", nargs="*", default=list(measures)[:-1])
+    parser.add_argument("--paper", action="store_true")
+    parser.add_argument("--families", type=int, default=200_000)
+    parser.add_argument("--cache", type=Path)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        arguments.cache = (arguments.cache or Path(scratch)).resolve()
+        arguments.cache.mkdir(parents=True, exist_ok=True)
+        for measure in arguments.measures:
+            measures[measure](arguments)
