@@ -38,10 +38,12 @@ from techtrend.tasks.families import read_records
 from techtrend.tasks.trends import digest_corpus
 
 SEEDS = range(5)
-NEWS_TERMS = """rust python javascript java linux android ios iphone bitcoin crypto blockchain ai gpu quantum battery solar
-    nuclear drone robot vr docker kubernetes postgres sqlite react webassembly typescript haskell lisp neural encryption
-    privacy cloud serverless aws chip risc arm satellite electric vaccine crispr browser database compiler emacs vim git
-    css api terminal email vpn ransomware fusion 3d 5g laser ssh http dns autonomous swift firefox chrome fpga sql"""
+NEWS_TERMS = """
+    rust python javascript java linux android ios iphone bitcoin crypto blockchain ai gpu quantum battery solar nuclear
+    drone robot vr docker kubernetes postgres sqlite react webassembly typescript haskell lisp neural encryption privacy
+    cloud serverless aws chip risc arm satellite electric vaccine crispr browser database compiler emacs vim git css api
+    terminal email vpn ransomware fusion 3d 5g laser ssh http dns autonomous swift firefox chrome fpga sql
+"""
 
 
 def data(path):
@@ -202,10 +204,10 @@ def rule(options):
                 )[before >= 10]
                 picks = (table.nlargest(5, "growth"), table.nlargest(5, "last_year"), table)
                 hits.append([(rows["ratio"] >= 1.25).mean() for rows in picks])
-                gained += list(table["ratio"][table["growth_low"] > 0] > 1)
+                gained += list(table["ratio"][table["chance_up"] > 0.99] > 1)
         ours, last_year, random = np.mean(hits, axis=0)
         print(f"  {name}: techtrend {ours:.1%}, last year's growth {last_year:.1%}, random {random:.1%};", end=" ")
-        print(f"{np.mean(gained):.0%} of those with an interval above zero gained share")
+        print(f"{np.mean(gained):.0%} of those called rising gained share")
 
 
 def scale(options):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from techtrend.core.notice import Notice
 from techtrend.core.patent_scope import patent_scope
+from techtrend.core.tables import declared_tables
 from techtrend.core.tables import patents as tables
 from techtrend.core.tables.runs import SCORES
 from techtrend.tasks.context import RunOptions, open_run, parse_date
@@ -33,6 +34,9 @@ class Trends:
     family_accounting: pd.DataFrame
     top_cpc: pd.DataFrame
     cluster_sweep: pd.DataFrame
+    field_edges: pd.DataFrame
+    filing_gaps: pd.DataFrame
+    new_entrants: pd.DataFrame
     notices: list[Notice]
 
 
@@ -50,8 +54,8 @@ def trends(
     named, first = [companies] if isinstance(companies, str) else companies, parse_date(since)
     with open_run("trends", scope=patent_scope(named, all, first), **options) as context:
         step = rank_trends(context, named, everyone=all, since=first)
-    shown = (table for table in tables.TREND_TABLES if table.name in Trends.__annotations__)
-    frames = {table.name: step.frames[table].reindex(columns=table.column_names) for table in shown}
+    shown = (table for table in declared_tables() if table.name in Trends.__annotations__)
+    frames = {table.name: step.frames.get(table, pd.DataFrame()).reindex(columns=table.column_names) for table in shown}
     return Trends(context.run.as_of, context.settings.synthetic, **frames, notices=step.notices)
 
 

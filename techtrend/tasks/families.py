@@ -15,6 +15,7 @@ from techtrend.analysis.patents.texts import prose, says_something
 from techtrend.core.companies import find_company, known_companies
 from techtrend.core.progress import track
 from techtrend.core.settings.patents import PatentSettings
+from techtrend.core.step import Step
 from techtrend.core.tables.news import COMPANY_SIGNALS
 from techtrend.pretrained.cache import TextCache
 from techtrend.tasks.context import Context
@@ -49,7 +50,7 @@ def select(context: Context, named: Sequence[str] = (), everyone: bool = False, 
     return Selection((*signals["company"][signals["selected"].astype(bool)], *watched), bool(context.field), since)
 
 
-def sort_families(context: Context, selection: Selection) -> pd.DataFrame:
+def sort_families(context: Context, selection: Selection, step: Step | None = None) -> pd.DataFrame:
     """The `families` view with each one's `companies`, `company`, `text` and `outcome`, and whether it is `used`."""
     settings, families = context.settings.patents, context.read("families")
     rollup = ApplicantRollup(known_companies(context.settings))
@@ -69,7 +70,7 @@ def sort_families(context: Context, selection: Selection) -> pd.DataFrame:
     outcome = pd.Series(None, families.index, dtype="str")
     for reason, applies in left_out.items():
         outcome = outcome.mask(outcome.isna() & pd.Series(applies, dtype=bool), reason)
-    used = families.index.isin(families_in_field(context, families[outcome.isna()]).index)
+    used = families.index.isin(families_in_field(context, families[outcome.isna()], step).index)
     outcome = outcome.fillna(OUTSIDE_FIELD).mask(used, IN_TRENDS).mask(used & families["abstract"].isna(), BY_TITLE)
     return families.assign(outcome=outcome, used=used)
 

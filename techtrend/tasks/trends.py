@@ -24,6 +24,7 @@ from techtrend.storage.trend_history import bursts_are_current
 from techtrend.tasks import families as fates
 from techtrend.tasks.context import Context
 from techtrend.tasks.families import Selection, read_records, select, sort_families
+from techtrend.tasks.filers import add_rivals
 from techtrend.tasks.scope import news_in_scope
 
 _STALE_DAYS = 90
@@ -45,7 +46,7 @@ def rank_trends(
     with context.step("trends") as step:
         step.frames |= {table: pd.DataFrame(columns=table.column_names) for table in tables.TREND_TABLES}
         edits, selection = load_edits(context.home), select(context, companies, everyone, since)
-        families = sort_families(context, selection)
+        families = sort_families(context, selection, step)
         used, corpus = families[families["used"]], None
         step.frames[tables.FAMILY_ACCOUNTING] = _accounting(families)
         step.frames[tables.COMPANY_PATENTS] = _company_counts(families, selection)
@@ -73,6 +74,7 @@ def rank_trends(
             step.frames[tables.TREND_CHANGES] = changes.assign(cause=cause, since_date=before["as_of_date"][0])
         _add_news(context, step, corpus, families)
         step.notices += _notices(context, step, families, selection)
+        add_rivals(context, step, families)
     return step
 
 

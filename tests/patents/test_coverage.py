@@ -1,6 +1,7 @@
 """Which files were loaded must not decide what rises."""
 
 from datetime import date
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -56,10 +57,7 @@ def test_one_export_in_pieces_is_one_export(new_home, load, overlap):
     whole = portfolio()
     days = pd.to_datetime(whole.publication_date)
     cuts = pd.to_datetime(["2017-01-01", "2021-01-01", "2022-07-01", "2023-07-01", "2023-12-15", "2024-01-01"])
-    pieces = [
-        whole[(days >= start - pd.Timedelta(days=overlap)) & (days < stop)]
-        for start, stop in zip(cuts, cuts[1:], strict=False)
-    ]
+    pieces = [whole[(days >= start - pd.Timedelta(days=overlap)) & (days < stop)] for start, stop in pairwise(cuts)]
     together, apart = (techtrend.trends(all=True, home=load(new_home(), *files)) for files in ([whole], pieces))
     assert list(apart.trends.growth) == pytest.approx(list(together.trends.growth))
 

@@ -90,6 +90,8 @@ def test_coverage_gives_each_loads_companies_query_and_dates(view):
         ("Nvidia Technology UK Limited", "Nvidia"),
         ("MELLANOX TECH LTD", "Nvidia"),
         ("TAIWAN SEMICONDUCTOR MFG CO LTD", "TSMC"),
+        ("美商輝達公司", "Nvidia"),
+        ("엔비디아 코포레이션", "Nvidia"),
         ("Apple Inc.", "Apple"),
         ("Apple Rush Co., Ltd.", "Apple Rush"),
         ("PINEAPPLE INC", "Pineapple"),
@@ -97,7 +99,7 @@ def test_coverage_gives_each_loads_companies_query_and_dates(view):
 )
 def test_spellings_and_subsidiaries_roll_up_and_strangers_do_not(applicant, company):
     known = [
-        Company("Nvidia", applicants=("Mellanox Technologies",)),
+        Company("Nvidia", applicants=("Mellanox Technologies", "輝達", "엔비디아")),
         Company("TSMC", applicants=("Taiwan Semiconductor Manufacturing",)),
         Company("Apple"),
     ]

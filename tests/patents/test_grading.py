@@ -84,4 +84,4 @@ def test_live_calls_are_graded_once_they_are_three_years_old(home, load):
         connection.execute("UPDATE runs SET live = true WHERE as_of_date = '2020-12-31'")
     assert graded(date(2023, 12, 1)).empty
     calls = graded(date(2024, 1, 1)).query("model == 'techtrend'")
-    assert list(zip(calls.origin, calls.name, calls.hit, strict=True))[0] == ("live", "Lidar sensor", True)
+    assert next(zip(calls.origin, calls.name, calls.hit, strict=True)) == ("live", "Lidar sensor", True)

@@ -5,8 +5,9 @@ import pytest
 from techtrend.analysis.patents.clusters import cluster_families
 from techtrend.analysis.patents.growth import expected_growth, level_shares
 from techtrend.analysis.patents.lineage import list_changes
-from techtrend.analysis.patents.ranking import data_end
+from techtrend.analysis.patents.ranking import data_end, measure_trends, rank
 from techtrend.analysis.patents.space import unit
+from tests.patents.portfolios import spread
 
 
 def growth(*trends):
@@ -16,15 +17,20 @@ def growth(*trends):
 
 
 def test_three_patents_do_not_outrank_three_hundred():
-    lucky, solid = [1, 1, 1] + [0] * 21, np.geomspace(24, 5, 24).round()
-    found = growth(lucky, solid, *[[20] * 24] * 8)
-    assert found.growth.idxmax() == 1
-    assert found.growth_low[1] > 0
+    end = pd.Timestamp("2023-12-31")
+    dates = [[end] * 3, *(spread(counts) for counts in ([40, 44, 48, 52, 56, 60], [200] * 6))]
+    members = pd.DataFrame({"label": range(3), "publication_date": dates}).explode("publication_date")
+    members = members.astype({"publication_date": "datetime64[s]"}).assign(stratum=0, counted=True)
+    members["recent"] = members.publication_date.dt.year > 2020
+    trends = measure_trends(members, [members.label.to_numpy()])
+    assert list(rank(trends, "growth")) == [1, 2, 3]
+    assert list(rank(trends, "growth").index) == [1, 2, 0]
+    assert trends.status[0] == "too little evidence"
 
 
-def test_chance_alone_hardly_ever_clears_the_interval():
+def test_chance_alone_hardly_ever_looks_sure():
     random = np.random.default_rng(0)
-    risers = [(growth(*random.poisson(3, (40, 24))).growth_low > 0).mean() for _ in range(20)]
+    risers = [(growth(*random.poisson(3, (40, 24))).chance_up > 0.99).mean() for _ in range(20)]
     assert np.mean(risers) < 0.01
 
 

@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 from techtrend.analysis.patents.candidates import defined_acronyms, find_candidates, published_candidates, singular
 from techtrend.analysis.patents.phrases import Glossary, maximal_marginal_relevance
@@ -26,25 +25,10 @@ def test_texts_with_no_noun_give_no_phrase():
     assert list(find_candidates(["", "\n", "and the\n... ((("], load_tagger())) == [[], [], []]
 
 
-@pytest.mark.parametrize(
-    "pair",
-    [
-        "batteries>battery",
-        "caches>cache",
-        "switches>switch",
-        "approaches>approach",
-        "lens>lens",
-        "gases>gas",
-        "vertices>vertex",
-        "graphics>graphics",
-        "processes>process",
-        "GPUs>GPU",
-        "analysis>analysis",
-    ],
-)
-def test_plurals(pair):
-    plural, expected = pair.split(">")
-    assert singular(plural) == expected
+def test_plurals():
+    words = "batteries caches switches approaches lens gases vertices graphics processes GPUs analysis"
+    expected = "battery cache switch approach lens gas vertex graphics process GPU analysis"
+    assert " ".join(map(singular, words.split())) == expected
 
 
 def test_acronyms_and_spellings_merge_and_a_texts_own_definition_wins():

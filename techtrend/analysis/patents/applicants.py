@@ -46,7 +46,11 @@ _SUBSIDIARY_WORDS = word_set("""
     singapore asia pacific beijing shanghai shenzhen hangzhou denmark sweden finland norway netherlands belgium
     switzerland austria italy italia spain australia brazil mexico investment investments innovation innovations
 """)
-_IGNORED = re.compile(r"\(.*?\)|\[.*?\]|[.'/]|股份有限公司|有限责任公司|有限公司|株式会社|주식회사")
+_IGNORED = re.compile(
+    r"\(.*?\)|\[.*?\]|[.'/]|(股份)?(有限)?(责任|責任)?公司|^[美日韓德法英]商|株式会社"
+    r"|コーポレ[ーイ]ション|インコーポレ[ーイ]テッ?ド|リミテッド|カンパニー|エルエルシー"
+    r"|주식회사|코포레이션|인코포레이티드|리미티드|엘엘씨"
+)
 
 
 class ApplicantRollup:

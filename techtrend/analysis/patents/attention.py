@@ -1,14 +1,13 @@
 """News attention beside patent activity: for each trend, and for news themes that have no patents yet."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from techtrend.analysis.news.mentions import company_mentions
 from techtrend.analysis.patents.candidates import phrase_key
-from techtrend.analysis.patents.vocabulary import GENERIC_HEADS
+from techtrend.analysis.wording import holds
 from techtrend.core.companies import Company
 from techtrend.core.interfaces import Encoder
 from techtrend.core.tables import Table
@@ -35,7 +34,7 @@ def news_beside_trends(
     quarter = (last - stories["published_at"].dt.normalize()).dt.days // _QUARTER_DAYS
     totals = np.bincount(quarter, minlength=4 * NEWS_YEARS)[: 4 * NEWS_YEARS]
     searches = list(_search_terms(trends, acronyms, news_terms, encoder))
-    named = stories[_holds(stories["title"], (term for terms in searches for term in terms))]
+    named = stories[holds(stories["title"], (term for terms in searches for term in terms))]
 
     series, headlines, readings = [], [], []
     for trend, terms in zip(trends.itertuples(), searches, strict=True):
@@ -75,9 +74,9 @@ def news_only_themes(
         if 0 in naming or len(naming) > len(theme.headlines) * 2 / 3:
             continue
         alike = (encoder(trend_names) @ encoder(terms).T > _SAME_MEANING).any()
-        if alike or _holds(pd.Series(trend_names, dtype="str"), terms).any():
+        if alike or holds(pd.Series(trend_names, dtype="str"), terms).any():
             continue
-        headlines, families = year[_holds(year["title"], terms)], int(_holds(texts, terms).sum())
+        headlines, families = year[holds(year["title"], terms)], int(holds(texts, terms).sum())
         if len(headlines) >= _FEWEST_HEADLINES and families < max(_FEW_FAMILIES, _FEW_OF_ALL * len(texts)):
             typical = headlines[headlines["title"].isin(theme.headlines)]
             example = (typical if len(typical) else headlines).iloc[-1]
@@ -104,29 +103,16 @@ def _search_terms(
 
 def _on_topic(stories: pd.DataFrame, terms: list[str], subject: str, encoder: Encoder) -> pd.DataFrame:
     """The stories that hold a term, with that term. A term whose headlines mostly mean something else is dropped."""
-    stories = stories[_holds(stories["title"], terms)]
+    stories = stories[holds(stories["title"], terms)]
     phrase = pd.Series(None, stories.index, dtype=object)
     for term in terms if len(stories) else ():
-        titles = stories["title"][_holds(stories["title"], [term])]
+        titles = stories["title"][holds(stories["title"], [term])]
         sample = titles.iloc[:: len(titles) // _MOST_CHECKED + 1].tolist()
         if sample:
             vectors = encoder([subject, *sample])
             if np.median(vectors[1:] @ vectors[0]) >= _ON_TOPIC * (1 if " " in term else 1.2):
                 phrase[titles.index] = phrase[titles.index].fillna(term)
     return stories.assign(phrase=phrase)[phrase.notna()]
-
-
-def _holds(texts: pd.Series, terms: Iterable[str]) -> pd.Series:
-    """Whole words, in any case, singular or plural, with a space, a hyphen or nothing between them."""
-
-    def pattern(term: str) -> str:
-        words = [re.sub(r"y$", "(?:y|ie)", re.escape(word)) + "(?:e?s)?" for word in phrase_key(term).split()]
-        return "[ -]?".join(words)
-
-    patterns = "|".join(pattern(term) for term in dict.fromkeys(terms) if term not in GENERIC_HEADS)
-    if not patterns or texts.empty:
-        return pd.Series(False, texts.index)
-    return texts.str.contains(rf"\b(?:{patterns})\b", case=False)
 
 
 def _news_growth(counts: np.ndarray, totals: np.ndarray) -> tuple[float, int]:

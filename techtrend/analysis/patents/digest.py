@@ -12,6 +12,7 @@ from techtrend.analysis.patents.coverage import decided_by_search, like_coverage
 from techtrend.analysis.patents.editing import apply_edits
 from techtrend.analysis.patents.lineage import lasting_ids
 from techtrend.analysis.patents.naming import Wording, distinct_names, word_clusters
+from techtrend.analysis.patents.phrase_map import phrase_map
 from techtrend.analysis.patents.published import cluster_phrases
 from techtrend.analysis.patents.ranking import data_end, measure_trends, rank, window_start
 from techtrend.analysis.patents.space import Labels, centres
@@ -65,7 +66,7 @@ def digest_patents(
         earlier_ids = families["family_id"].map(parent.members.set_index("family_id")["cluster_id"])
 
     sweep = pd.DataFrame()
-    if settings.clustering == "phrases":
+    if published := settings.clustering == "phrases":
         spoken = [own or [title.lower()] for own, title in zip(corpus.phrases, families["title"], strict=True)]
         clustering, sweep = cluster_phrases(spoken, encoder, seed)
     else:
@@ -116,7 +117,7 @@ def digest_patents(
         tables.TREND_PATENTS: by_id(members)[tables.TREND_PATENTS.column_names],
         tables.TREND_SERIES: by_id(evidence.share_series(members, end)),
         tables.COMPANY_TRENDS: by_id(evidence.company_trends(members, end)),
-        tables.PHRASE_MAP: by_id(evidence.phrase_map(corpus.phrases, labels.tolist(), encoder)),
+        tables.PHRASE_MAP: by_id(phrase_map(corpus.phrases, labels.tolist(), encoder, plain=published)),
         tables.PATENT_PHRASES: _phrase_rows(corpus),
         tables.TOP_CPC: evidence.top_cpc(families),
         tables.CLUSTER_SWEEP: sweep,

@@ -4,18 +4,16 @@
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
 from techtrend.analysis.patents.growth import level_shares
 from techtrend.analysis.patents.ranking import FEWEST_TO_CALL, TOO_LITTLE, window_start
-from techtrend.core.interfaces import Encoder
 
 _LISTED = 5
 _NEARLY_ALL = 0.9
-_MAPPED_PER_TREND = 30
 _SERIES_YEARS = 15
 
 
@@ -54,8 +52,8 @@ def weigh_evidence(trends: pd.DataFrame, members: pd.DataFrame, origins: Mapping
             doubts.append("Under other seeds its families move differently.")
         if len(own) and own["abstract"].isna().mean() > 0.5:
             doubts.append("Most of its recent families have only a title.")
-        if trend["status"] == "unclear" and trend["growth_low"] <= 0 <= trend["growth_high"]:
-            doubts.append("Its interval includes no change.")
+        if trend["status"] == "unclear" and trend["seed_agreement"] == 1:
+            doubts.append("Chance alone could explain its growth.")
         strength = "weak" if trend["status"] == TOO_LITTLE or len(doubts) > 2 else "moderate" if doubts else "strong"
         rows.append((strength, " ".join(doubts) or None))
     return pd.DataFrame(rows, columns=["evidence", "caveat"])
@@ -103,20 +101,6 @@ def company_trends(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
 
 def top_cpc(families: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(_commonest(map(set, families["cpc"]), 20), columns=["cpc", "families"])
-
-
-def phrase_map(phrases: Sequence[list[str]], labels: Iterable[int], encoder: Encoder) -> pd.DataFrame:
-    """Rows of `phrase_map`, by label: each trend's commonest phrases on their first two principal components."""
-    uses = Counter((label, phrase) for label, own in zip(labels, phrases, strict=True) for phrase in own)
-    rows = pd.DataFrame([(*key, count) for key, count in uses.most_common()], columns=["label", "phrase", "families"])
-    rows = rows.groupby("label").head(_MAPPED_PER_TREND)
-    if len(rows) < 3:
-        return rows[:0]
-    vectors = encoder([phrase.lower() for phrase in rows["phrase"]]).astype(float)
-    vectors -= vectors.mean(axis=0)
-    axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, :-3:-1]
-    x, y = (vectors @ (axes * np.sign(axes.sum(axis=0)))).round(4).T
-    return rows.assign(x=x, y=y)
 
 
 def _commonest(groups: Iterable[Iterable], count: int) -> list[tuple]:

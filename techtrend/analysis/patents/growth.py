@@ -10,11 +10,15 @@ WINDOW_YEARS = 3
 _WINDOW = 4 * WINDOW_YEARS
 _QUARTERS = 2 * _WINDOW
 _QUARTER_DAYS = 365.25 / 4
-_SLOPES = np.linspace(-2, 2, 401)
-_PRIOR_SCALES = np.geomspace(0.08, 0.5, 10)
-_CHANCE_OF_ONE_RATE = 0.6
-# The next window's share is expected to gain this many years of the present rate. Rates do not last, so it is under 3.
-_CARRY_YEARS = 1.0
+_RATES = np.linspace(-2, 2, 401)
+# Student's t, which holds back a rate seen in few families and hardly one seen in many.
+_PRIOR = (1 + (_RATES / 0.3) ** 2 / 3) ** -2
+_CHANCE_OF_ONE_RATE = 0.3
+# The next window's share is expected to gain this many years of the present rate. Rates do not last.
+_CARRY_YEARS = 0.75
+# Time as the model sees it: in years across the last window, and ever more compressed further back.
+_CLOCK = np.exp(-np.arange(_QUARTERS) / 8)
+_CLOCK = (_CLOCK - 1) * np.std(np.arange(_WINDOW) / 4) / _CLOCK[:_WINDOW].std()
 
 
 def count_by_quarter(
@@ -28,40 +32,32 @@ def count_by_quarter(
 
 
 def expected_growth(counts: NDArray, counted: NDArray) -> pd.DataFrame:
-    """Each trend's growth, growth_low and growth_high, from `count_by_quarter`.
+    """Each trend's growth, growth_low, growth_high and chance_up, from `count_by_quarter`.
 
     `counted` leaves out the families that are no evidence for their own trend; they stay in the totals.
 
     A trend's share is taken to change exponentially over a window, at one rate in every stratum but from a level of
     its own in each. So only *when* a stratum's families fall on the trend counts, never how many families the stratum
-    has, or when it starts and stops. The window before adds its evidence as far as the same rate explains it too. How
-    widely rates differ is learnt from the other trends: where none stands out from chance, all shrink to nothing.
+    has, or when it starts and stops. The window before adds its evidence as far as the same rate explains it too.
     """
     dispersion, totals = _dispersion(counts), counts.sum(axis=0)
     recent = _log_likelihood(counted[:, :, :_WINDOW], totals[:, :_WINDOW]) / dispersion
     earlier = _log_likelihood(counted, totals) / dispersion - recent
     recent, earlier = (np.exp(fit - fit.max(axis=1, keepdims=True)) for fit in (recent, earlier))
-
-    # Student's t, so that one real riser is not pulled down by forty flat trends.
-    priors = (1 + (_SLOPES / _PRIOR_SCALES[:, None]) ** 2 / 3) ** -2
-    priors /= priors.sum(axis=1, keepdims=True)
-    at_any_rate = earlier @ priors.mean(axis=0)
-    likelihood = recent * (_CHANCE_OF_ONE_RATE * earlier + (1 - _CHANCE_OF_ONE_RATE) * at_any_rate[:, None])
-    evidence = np.log(likelihood @ priors.T)
-    from_others = evidence.sum(axis=0) - evidence
-    posterior = likelihood * (np.exp(from_others - from_others.max(axis=1, keepdims=True)) @ priors)
+    at_any_rate = np.average(earlier, axis=1, weights=_PRIOR, keepdims=True)
+    posterior = _PRIOR * recent * (_CHANCE_OF_ONE_RATE * earlier + (1 - _CHANCE_OF_ONE_RATE) * at_any_rate)
     posterior /= posterior.sum(axis=1, keepdims=True)
 
-    low, high = (_SLOPES[(posterior.cumsum(axis=1) < level).sum(axis=1)] for level in (0.05, 0.95))
-    slopes = pd.DataFrame({"growth": posterior @ _SLOPES, "growth_low": low, "growth_high": high})
-    return np.expm1(_CARRY_YEARS * slopes.round(9))
+    low, high = (_RATES[(posterior.cumsum(axis=1) < level).sum(axis=1)] for level in (0.05, 0.95))
+    rates = pd.DataFrame({"growth": posterior @ _RATES, "growth_low": low, "growth_high": high})
+    return np.expm1(_CARRY_YEARS * rates.round(9)).assign(chance_up=posterior @ np.heaviside(_RATES.round(9), 0.5))
 
 
 def _log_likelihood(counts: NDArray, totals: NDArray) -> NDArray:
-    """Of each yearly rate for each trend, given how many families it has in each stratum."""
-    years = -np.arange(counts.shape[2]) / 4
-    exposure = totals @ np.exp(np.outer(years, _SLOPES))
-    return np.outer(counts.sum(axis=1) @ years, _SLOPES) - counts.sum(axis=2) @ np.log(np.maximum(exposure, 1e-300))
+    """Of each rate for each trend, given how many families it has in each stratum."""
+    times = _CLOCK[: counts.shape[2]]
+    exposure = totals @ np.exp(np.outer(times, _RATES))
+    return np.outer(counts.sum(axis=1) @ times, _RATES) - counts.sum(axis=2) @ np.log(np.maximum(exposure, 1e-300))
 
 
 def share_ratio(later: NDArray, earlier: NDArray) -> NDArray:

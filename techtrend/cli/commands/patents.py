@@ -47,6 +47,15 @@ def trends(
     if not result.news_only_themes.empty:
         columns = dict.fromkeys(["rank", "name", "headlines", "families"], "")
         show_frame("In the news, with no patents yet", result.news_only_themes.head(5), columns)
+    if not result.filing_gaps.empty:
+        columns = dict.fromkeys(["name", "status", "our_families", "rival_families", "rivals"], "")
+        show_frame("Where rivals file and we do not", result.filing_gaps.head(top), columns)
+    if not result.new_entrants.empty:
+        columns = dict.fromkeys(["company", "name", "first_seen", "families"], "")
+        show_frame("New entrants", result.new_entrants.head(top), columns)
+    if not result.field_edges.empty:
+        show_frame("At the field's edge", result.field_edges, {"inside": "", "closeness": ".2f", "title": ""})
+        say(f"\nMove the line with `widen`, `keywords` or `exclude` under [fields.{field}].")
     if not result.family_accounting.empty:
         show_frame("Where the families went", result.family_accounting, {"outcome": "", "families": ","})
     if missing := result.company_patents["company"][result.company_patents["families"] == 0].tolist():

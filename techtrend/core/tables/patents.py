@@ -187,13 +187,13 @@ TREND_CHANGES = Table(
 PHRASE_MAP = Table(
     "phrase_map",
     "computed",
-    "one key phrase, placed by the first two principal components of its vector",
+    "one key phrase, placed near its trend; under the paper preset, by its first two principal components",
     (
         Column("phrase", "VARCHAR", "as in `patent_phrases`", required=True),
         _TREND_ID,
         Column("families", "INTEGER", "how many of the trend's families have it", required=True),
-        Column("x", "DOUBLE", "the first component", required=True),
-        Column("y", "DOUBLE", "the second component", required=True),
+        Column("x", "DOUBLE", "in no unit", required=True),
+        Column("y", "DOUBLE", "in no unit", required=True),
     ),
 )
 
