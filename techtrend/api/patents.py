@@ -54,7 +54,7 @@ def trends(
     named, first = [companies] if isinstance(companies, str) else companies, parse_date(since)
     with open_run("trends", scope=patent_scope(named, all, first), **options) as context:
         step = rank_trends(context, named, everyone=all, since=first)
-    shown = (table for table in declared_tables() if table.name in Trends.__annotations__)
+    shown = (table for table in declared_tables() if Trends.__annotations__.get(table.name) is pd.DataFrame)
     frames = {table.name: step.frames.get(table, pd.DataFrame()).reindex(columns=table.column_names) for table in shown}
     return Trends(context.run.as_of, context.settings.synthetic, **frames, notices=step.notices)
 
