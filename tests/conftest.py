@@ -1,11 +1,15 @@
 import os
+import shutil
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
 
+import techtrend
 from techtrend.core.home import Home
+from techtrend.sources.sample import write_sample
 
 GUARD = Path(__file__).parent / "guard"
 
@@ -67,3 +71,22 @@ def cli(home):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def loaded_sample(tmp_path_factory, isolated):
+    home = Home(tmp_path_factory.mktemp("sample"))
+    world = write_sample(home, seed=11, today=date.today())
+    for kind in ("news", "patents"):
+        techtrend.ingest(kind, home.inbox(kind), home=home.root)
+    home.cache.mkdir()
+    return home, world
+
+
+@pytest.fixture
+def world(loaded_sample, home):
+    """Fills the test's home with the synthetic sample. The tests share one cache."""
+    source, world = loaded_sample
+    shutil.copytree(source.root, home.root, ignore=shutil.ignore_patterns("cache", "inbox"))
+    home.cache.symlink_to(source.cache)
+    return world

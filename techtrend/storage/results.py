@@ -74,7 +74,7 @@ def read_results(warehouse: Warehouse, table: Table, run: Run, *, earlier: bool 
 
 
 def newest_writer(warehouse: Warehouse, table: Table, run: Run, field: str | None) -> Run | None:
-    """The newest run of the preset that wrote the table as of this run's date or earlier, in the field if one is named."""
+    """The newest run of this preset, and of the field if one is named, that wrote the table as of no later date."""
     found = warehouse.frame(
         """SELECT run_id, as_of_date, scope, live FROM runs JOIN outputs USING (run_id)
         WHERE table_name = $name AND preset = $preset AND as_of_date <= $as_of AND coalesce(scope = $field, true)

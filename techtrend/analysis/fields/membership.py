@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from techtrend.analysis.fields.meaning import field_closeness, worth_embedding
 from techtrend.analysis.patents.texts import family_texts
@@ -11,13 +12,17 @@ from techtrend.core.settings.fields import FieldSettings
 from techtrend.core.tables.fields import FIELD_EDGES
 
 # A headline is short, so one shared word brings it closer than it would a patent.
-_PATENT_LINE, _HEADLINE_LINE = 0.32, 0.38
+_PATENT_LINE, _HEADLINE_LINE = 0.31, 0.38
+_NAMED_IN_TITLE, _NAMED_ANYWHERE = 0.1, 0.05
+_WEIGHT_OF_CLASSES, _NEUTRAL_SUPPORT, _PRIOR_OUTSIDERS = 0.5, 0.3, 5
 _SHOWN_EACH_SIDE = 8
 
 
 def judge_families(families: pd.DataFrame, field: FieldSettings, encoder: Encoder) -> pd.DataFrame:
     """Per family: its `closeness`, whether it is `inside`, and whether that was decided `by_meaning`."""
     closeness = field_closeness(encoder(family_texts(families)), encoder([field.about])[0])
+    closeness += _NAMED_IN_TITLE * _names(families["title"], field) + _NAMED_ANYWHERE * _names(families["text"], field)
+    closeness += _WEIGHT_OF_CLASSES * (_class_support(families["cpc"], closeness >= _PATENT_LINE) - _NEUTRAL_SUPPORT)
     classed = families["cpc"].map(lambda symbols: any(map(field.has_class, symbols))).astype(bool)
     return _judge(families["text"], pd.Series(closeness, families.index), _PATENT_LINE, classed, field)
 
@@ -37,6 +42,24 @@ def edges(rows: pd.DataFrame, judged: pd.DataFrame, kind: str) -> pd.DataFrame:
     shown = shown.sort_values("closeness", ascending=False, kind="stable").drop_duplicates("title")
     nearest = [shown[shown["inside"]].tail(_SHOWN_EACH_SIDE), shown[~shown["inside"]].head(_SHOWN_EACH_SIDE)]
     return pd.concat(nearest).assign(kind=kind)[FIELD_EDGES.column_names]
+
+
+def _names(texts: pd.Series, field: FieldSettings) -> NDArray[np.bool_]:
+    return np.logical_and.reduce([holds(texts, group) for group in field.search_groups()])
+
+
+def _class_support(cpc: pd.Series, matching: NDArray[np.bool_]) -> NDArray[np.floating]:
+    """Per family, the largest part of one of its CPC main groups that matches by text. Neutral without a class.
+
+    Examiners have read what a bare title or a foreign abstract hides. Section Y only tags, and is left out.
+    """
+    groups = cpc.reset_index(drop=True).explode().dropna().astype("str").str.replace("/.*", "", regex=True)
+    pairs = groups[~groups.str.startswith("Y")].rename("group").reset_index().drop_duplicates()
+    by_group = pairs.assign(matching=matching[pairs["index"]]).groupby("group")["matching"]
+    support = by_group.transform("sum") / (by_group.transform("size") + _PRIOR_OUTSIDERS)
+    # A class with few members says nothing against a family.
+    support = support.where(by_group.transform("size") > 2 * _PRIOR_OUTSIDERS, support.clip(lower=_NEUTRAL_SUPPORT))
+    return support.groupby(pairs["index"]).max().reindex(range(len(cpc)), fill_value=_NEUTRAL_SUPPORT).to_numpy()
 
 
 def _judge(texts: pd.Series, closeness: pd.Series, line: float, named: pd.Series, field: FieldSettings) -> pd.DataFrame:
