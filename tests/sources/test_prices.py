@@ -45,6 +45,11 @@ def test_the_selected_come_before_the_reference_set_and_keep_both_closes(yahoo, 
     assert done.notices == []
 
 
+def test_the_shares_named_for_the_next_day_models_are_fetched_too(yahoo, fetched, settings):
+    settings('[next_day]\ntickers = ["b"]')
+    assert set(fetched("prices").rows["ticker"]) == {"B"}
+
+
 def test_a_later_fetch_asks_only_for_the_last_weeks(yahoo, fetched):
     fetched("prices")
     assert fetched("prices").loads == []
