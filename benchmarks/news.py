@@ -204,7 +204,8 @@ def speed():
 
 
 def scale(titles):
-    """The whole `bursts` command. Beyond the real titles, each joins halves of two real ones of about the same date."""
+    """The whole `bursts` command. Beyond the real titles, each joins halves of two real ones of about the same date,
+    which makes many times more bursts than real news has."""
     real, random = stories_of(*HACKER_NEWS), np.random.default_rng(0)
     home = Path(scratch().name) / "scale"
     halves = real.title.str.extract(r"^(\S+(?: \S+){0,3})(.*)$").fillna("")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from techtrend.core.settings.news import NewsSettings
 STATES = ("under way", "fading", "over")
 LEAST_INTEREST = 1 / 16
 """Four half-lives: an older burst is history, and selects nobody."""
+_STORIES_AT_A_TIME = 200_000
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,11 @@ def _typicality(corpus: Corpus, burst: Ints, story: Ints) -> Floats:
     rarity = np.log(len(corpus.day) / np.bincount(occurrences.term).clip(min=1))
     single = corpus.terms.lengths[occurrences.term] == 1
     term, holder = occurrences.term[single], occurrences.story[single]
-    words = sparse.csr_array((rarity[term], (holder, term)), shape=(len(corpus.day), len(rarity)))[story].tocoo()
-    pair, _ = pd.factorize(burst[words.row].astype(np.int64) * len(rarity) + words.col)
-    shared = np.bincount(words.row, words.data * np.sqrt(np.bincount(pair)[pair] - 1), minlength=len(story))
-    return shared / np.sqrt(np.bincount(words.row, minlength=len(story)).clip(min=4))
+    words = sparse.csr_array((rarity[term], (holder, term)), shape=(len(corpus.day), len(rarity)))
+    typicality = np.empty(len(story))
+    for start, stop in pairwise([*np.unique(np.searchsorted(burst, burst[::_STORIES_AT_A_TIME])), len(burst)]):
+        used = words[story[start:stop]].tocoo()
+        pair, _ = pd.factorize(burst[start:stop][used.row].astype(np.int64) * len(rarity) + used.col)
+        shared = np.bincount(used.row, used.data * np.sqrt(np.bincount(pair)[pair] - 1), minlength=stop - start)
+        typicality[start:stop] = shared / np.sqrt(np.bincount(used.row, minlength=stop - start).clip(min=4))
+    return typicality

@@ -1,22 +1,29 @@
 """Whole phrases rather than their fragments."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from techtrend.analysis.news.corpus import Corpus
+from techtrend.analysis.news.corpus import Corpus, day_numbers
 from techtrend.analysis.news.terms import LONGEST_PHRASE
-from techtrend.analysis.news.tokens import Mask, phrase_of, ranges
+from techtrend.analysis.news.tokens import Ints, Mask, phrase_of, ranges
 
 _USUAL_NEIGHBOUR = 0.6
+_USES_READ = 100
+_PAIRS_AT_A_TIME = 10_000
 
 
 def name_bursts(corpus: Corpus, bursts: pd.DataFrame) -> pd.Series:
     """Each term as its burst's stories write it, with any word that they mostly put next to it: "737 Max" for "Max"."""
     tokens, terms = corpus.tokens, corpus.terms
-    burst = np.repeat(np.arange(len(bursts)), bursts.stories)
-    start = terms.occurrences.position[ranges(bursts.first_row.to_numpy(), bursts.stop_row.to_numpy())]
-    lengths, enough = terms.lengths[bursts.term_id], _USUAL_NEIGHBOUR * bursts.stories.to_numpy()
+    sizes = bursts.stories.to_numpy()
+    read = np.minimum(sizes, _USES_READ)
+    burst = np.repeat(np.arange(len(bursts)), read)
+    evenly = ranges(np.zeros_like(read), read) * sizes[burst] // read[burst]
+    start = terms.occurrences.position[bursts.first_row.to_numpy()[burst] + evenly]
+    lengths, enough = terms.lengths[bursts.term_id], _USUAL_NEIGHBOUR * read
     for leftward in (True, False) * (LONGEST_PHRASE - 1):
         neighbour = start - 1 if leftward else start + lengths[burst]
         pair, _ = pd.factorize(burst * len(tokens.words) + tokens.word[neighbour])
@@ -24,9 +31,7 @@ def name_bursts(corpus: Corpus, bursts: pd.DataFrame) -> pd.Series:
         grows = (np.bincount(burst, usual, minlength=len(bursts)) > 0) & (lengths < LONGEST_PHRASE)
         kept = usual | ~grows[burst]
         burst, start, lengths = burst[kept], (start - leftward * grows[burst])[kept], lengths + grows
-    edges = np.searchsorted(burst, np.arange(len(bursts) + 1))
-    names = [tokens.text(start[edges[number] : edges[number + 1]], length) for number, length in enumerate(lengths)]
-    return pd.Series(names, dtype="str")
+    return pd.Series(tokens.texts(burst, start, lengths), dtype="str")
 
 
 def fragments(bursts: pd.DataFrame, stories: sparse.csr_array) -> Mask:
@@ -34,14 +39,36 @@ def fragments(bursts: pd.DataFrame, stories: sparse.csr_array) -> Mask:
 
     Of two namesakes the company's burst stays, else the heavier.
     """
-    shared = (stories @ stories.T).tocoo()
-    excess = (bursts.stories - bursts.expected_stories).to_numpy()
-    is_company = bursts.company.notna().to_numpy()
-    standing = bursts.weight.mask(is_company, np.inf).rank(method="first").to_numpy()
-    close = ~is_company[shared.row] & (shared.data >= excess[shared.row] / 2)
-    phrases = list(map(phrase_of, bursts.term))
-    fragment = np.zeros(len(bursts), dtype=bool)
-    for part, whole in zip(shared.row[close], shared.col[close], strict=True):
-        if phrases[part] in phrases[whole]:
-            fragment[part] |= phrases[part] != phrases[whole] or standing[whole] > standing[part]
-    return fragment
+    words = pd.Series([tuple(phrase_of(term).split()) for term in bursts.term], dtype=object)
+    part, whole = _contained(bursts, words)
+    sizes, lengths = bursts.stories.to_numpy(), words.map(len).to_numpy()
+    needed = (sizes - bursts.expected_stories.to_numpy()) / 2
+    standing = bursts.weight.mask(bursts.company.notna(), np.inf).rank(method="first").to_numpy()
+    better = (lengths[whole] > lengths[part]) | (standing[whole] > standing[part])
+    possible = better & (sizes[whole] >= needed[part])
+    part, whole = part[possible], whole[possible]
+    shared = np.empty(len(part))
+    for start in range(0, len(part), _PAIRS_AT_A_TIME):
+        pairs = slice(start, start + _PAIRS_AT_A_TIME)
+        shared[pairs] = (stories[part[pairs]] * stories[whole[pairs]]).sum(axis=1)
+    return bursts.index.isin(part[shared >= needed[part]])
+
+
+def _contained(bursts: pd.DataFrame, words: pd.Series) -> tuple[Ints, Ints]:
+    """The pairs of bursts at the same time in which the first is a term's, and its words stand in the second's."""
+    number = {phrase: place for place, phrase in enumerate(words)}
+    inner = (
+        (whole, number[phrase[start:stop]])
+        for whole, phrase in enumerate(words)
+        for start, stop in combinations(range(len(phrase) + 1), 2)
+        if phrase[start:stop] in number
+    )
+    whole, wanted = np.fromiter(inner, dtype=np.dtype((np.int64, 2))).T
+    # One axis for phrase and then day, so that a search finds a phrase's bursts within some dates.
+    start, end = day_numbers(bursts.start_date), day_numbers(bursts.end_date)
+    own = np.array([number[phrase] for phrase in words], dtype=np.int64) << 32
+    parts = np.flatnonzero(bursts.company.isna())
+    parts = parts[np.argsort((own + start)[parts], kind="stable")]
+    first = np.searchsorted(np.maximum.accumulate((own + end)[parts]), (wanted << 32) + start[whole])
+    stop = np.searchsorted((own + start)[parts], (wanted << 32) + end[whole], side="right")
+    return parts[ranges(first, stop)], whole.repeat(stop - first)

@@ -44,8 +44,8 @@ def rank_companies(
 
     def reason(company: str, selected: bool, stories: int) -> str:
         burst = main.loc[company]
-        rows = slice(burst.first_row, burst.stop_row)
-        spelled = corpus.tokens.text(mentions.position[rows], 1)
+        uses = mentions.position[burst.first_row : burst.stop_row]
+        spelled = corpus.tokens.spellings[np.bincount(corpus.tokens.spelling[uses]).argmax()].rstrip("-")
         alias = "" if spelled.casefold() in company.casefold() else _alias(spelled, companies[burst.term_id])
         facts = (
             f"{burst.stories} stories{alias} from {burst.start_date:%Y-%m-%d} to {burst.end_date:%Y-%m-%d}, "

@@ -33,7 +33,7 @@ def group_bursts(corpus: Corpus, bursts: Bursts, encoder: Encoder) -> pd.DataFra
     vectors = encoder(corpus.stories.title.iloc[typical.story].tolist())
     meaning = _unit(pd.DataFrame(vectors).groupby(typical.burst_id.to_numpy()).mean().to_numpy())
     # The encoder knows no new abbreviation, but it does know the words that one stands for.
-    spelled_out = _spelled_out(table)[leading]
+    spelled_out = _spelled_out(table.loc[leading])
     meaning = _unit(meaning + _TERM_PART * encoder(spelled_out.tolist()))
 
     shared = (bursts.stories @ bursts.stories[leading.to_numpy() - 1].T).tocsr()
@@ -95,7 +95,7 @@ def describe_themes(
     scored = members.dropna(subset="technology").assign(mass=lambda rows: rows.score + 1e-12)
     grouped = members.groupby("theme_id")
     naming = members[members.score >= _LEAST_PART_OF_NAME * grouped.score.transform("max")]
-    naming = naming.assign(label=_spelled_out(bursts.table))
+    naming = naming.assign(label=_spelled_out(members))
     themes = grouped.agg(
         start_date=("start_date", "min"),
         end_date=("end_date", "max"),

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -74,11 +75,16 @@ class Tokens:
     def any_in_story(self, flags: Mask) -> Mask:
         return np.logical_or.reduceat(flags, self.starts[:-1])
 
-    def text(self, positions: Ints, length: int) -> str:
-        """The commonest way in which the phrase at these positions is written."""
-        ways, counts = np.unique(self.spelling[positions[:, None] + np.arange(length)], axis=0, return_counts=True)
-        parts = (self.spellings[spelling] for spelling in ways[counts.argmax()])
-        return "".join(part if part.endswith("-") else f"{part} " for part in parts).rstrip(" -")
+    def texts(self, group: Ints, positions: Ints, lengths: Ints) -> list[str]:
+        """For each group in turn, the commonest way in which its phrase of that length is written at its positions."""
+        way = group
+        for step in range(lengths.max(initial=0)):
+            spelling = np.where(step < lengths[group], self.spelling.take(positions + step, mode="clip"), 0)
+            way, _ = pd.factorize(way.astype(np.int64) * len(self.spellings) + spelling)
+        order = np.lexsort((-np.bincount(way)[way], group))
+        best = positions[order[run_starts(group[order])]]
+        parts = iter(self.spellings[self.spelling[ranges(best, best + lengths)]].tolist())
+        return [" ".join(islice(parts, length)).replace("- ", "-").rstrip("-") for length in lengths]
 
 
 def tokenize(titles: Sequence[str] | pd.Series) -> Tokens:
