@@ -204,7 +204,7 @@ def rule(options):
                 )[before >= 10]
                 picks = (table.nlargest(5, "growth"), table.nlargest(5, "last_year"), table)
                 hits.append([(rows["ratio"] >= 1.25).mean() for rows in picks])
-                gained += list(table["ratio"][table["chance_up"] > 0.99] > 1)
+                gained += list(table["ratio"][table["sure"] & (table["growth"] > 0)] > 1)
         ours, last_year, random = np.mean(hits, axis=0)
         print(f"  {name}: techtrend {ours:.1%}, last year's growth {last_year:.1%}, random {random:.1%};", end=" ")
         print(f"{np.mean(gained):.0%} of those called rising gained share")

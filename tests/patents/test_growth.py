@@ -30,7 +30,7 @@ def test_three_patents_do_not_outrank_three_hundred():
 
 def test_chance_alone_hardly_ever_looks_sure():
     random = np.random.default_rng(0)
-    risers = [(growth(*random.poisson(3, (40, 24))).chance_up > 0.99).mean() for _ in range(20)]
+    risers = [growth(*random.poisson(3, (40, 24))).sure.mean() for _ in range(20)]
     assert np.mean(risers) < 0.01
 
 

@@ -10,15 +10,17 @@ WINDOW_YEARS = 3
 _WINDOW = 4 * WINDOW_YEARS
 _QUARTERS = 2 * _WINDOW
 _QUARTER_DAYS = 365.25 / 4
-_RATES = np.linspace(-2, 2, 401)
+_RATES = np.linspace(-2, 2, 401).round(2)
 # Student's t, which holds back a rate seen in few families and hardly one seen in many.
 _PRIOR = (1 + (_RATES / 0.3) ** 2 / 3) ** -2
 _CHANCE_OF_ONE_RATE = 0.3
 # The next window's share is expected to gain this many years of the present rate. Rates do not last.
 _CARRY_YEARS = 0.75
-# Time as the model sees it: in years across the last window, and ever more compressed further back.
-_CLOCK = np.exp(-np.arange(_QUARTERS) / 8)
-_CLOCK = (_CLOCK - 1) * np.std(np.arange(_WINDOW) / 4) / _CLOCK[:_WINDOW].std()
+_YEARS = -np.arange(_QUARTERS) / 4
+# The last window's time, stretched so that its newest quarters tell most.
+_RECENT_YEARS = np.expm1(_YEARS[:_WINDOW] / 2) * _YEARS[:_WINDOW].std() / np.exp(_YEARS[:_WINDOW] / 2).std()
+# Stricter than the interval, which some of forty trends would clear by chance.
+_SURE, _SURE_OVER_BOTH_WINDOWS = 0.99, 0.995
 
 
 def count_by_quarter(
@@ -32,7 +34,7 @@ def count_by_quarter(
 
 
 def expected_growth(counts: NDArray, counted: NDArray) -> pd.DataFrame:
-    """Each trend's growth, growth_low, growth_high and chance_up, from `count_by_quarter`.
+    """Each trend's growth, growth_low, growth_high, and whether its direction is `sure`, from `count_by_quarter`.
 
     `counted` leaves out the families that are no evidence for their own trend; they stay in the totals.
 
@@ -41,22 +43,26 @@ def expected_growth(counts: NDArray, counted: NDArray) -> pd.DataFrame:
     has, or when it starts and stops. The window before adds its evidence as far as the same rate explains it too.
     """
     dispersion, totals = _dispersion(counts), counts.sum(axis=0)
-    recent = _log_likelihood(counted[:, :, :_WINDOW], totals[:, :_WINDOW]) / dispersion
-    earlier = _log_likelihood(counted, totals) / dispersion - recent
-    recent, earlier = (np.exp(fit - fit.max(axis=1, keepdims=True)) for fit in (recent, earlier))
+    recent, window, both = (_log_likelihood(counted, totals, t) for t in (_RECENT_YEARS, _YEARS[:_WINDOW], _YEARS))
+    recent, earlier, both = (
+        np.exp((fit - fit.max(axis=1, keepdims=True)) / dispersion) for fit in (recent, both - window, both)
+    )
     at_any_rate = np.average(earlier, axis=1, weights=_PRIOR, keepdims=True)
     posterior = _PRIOR * recent * (_CHANCE_OF_ONE_RATE * earlier + (1 - _CHANCE_OF_ONE_RATE) * at_any_rate)
     posterior /= posterior.sum(axis=1, keepdims=True)
 
     low, high = (_RATES[(posterior.cumsum(axis=1) < level).sum(axis=1)] for level in (0.05, 0.95))
     rates = pd.DataFrame({"growth": posterior @ _RATES, "growth_low": low, "growth_high": high})
-    return np.expm1(_CARRY_YEARS * rates.round(9)).assign(chance_up=posterior @ np.heaviside(_RATES.round(9), 0.5))
+    same_way = np.heaviside(np.outer(rates["growth"], _RATES).round(12), 0.5)
+    chance, chance_over_both = (np.average(same_way, axis=1, weights=odds) for odds in (posterior, _PRIOR * both))
+    sure = (chance > _SURE) | (chance_over_both > _SURE_OVER_BOTH_WINDOWS)
+    return np.expm1(_CARRY_YEARS * rates.round(9)).assign(sure=sure & (low * high > 0))
 
 
-def _log_likelihood(counts: NDArray, totals: NDArray) -> NDArray:
-    """Of each rate for each trend, given how many families it has in each stratum."""
-    times = _CLOCK[: counts.shape[2]]
-    exposure = totals @ np.exp(np.outer(times, _RATES))
+def _log_likelihood(counts: NDArray, totals: NDArray, times: NDArray) -> NDArray:
+    """Of each rate for each trend, over the newest quarters' `times`, given its families in each stratum."""
+    counts = counts[:, :, : len(times)]
+    exposure = totals[:, : len(times)] @ np.exp(np.outer(times, _RATES))
     return np.outer(counts.sum(axis=1) @ times, _RATES) - counts.sum(axis=2) @ np.log(np.maximum(exposure, 1e-300))
 
 

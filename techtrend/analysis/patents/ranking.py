@@ -11,8 +11,6 @@ FEWEST_TO_CALL = 10
 TOO_LITTLE = "too little evidence"
 _SHORTEST_SPAN_DAYS = 365
 _STEADY = 0.25
-# Stricter than the interval: among forty trends, two would clear that by chance.
-_SURE = 0.99
 
 
 def data_end(dates: pd.Series) -> pd.Timestamp:
@@ -55,13 +53,15 @@ def measure_trends(members: pd.DataFrame, other_seeds: list[Labels]) -> pd.DataF
         agreeing.append((theirs * own >= 0.4 * own**2) | (np.abs(theirs - own) < 0.03))
     trends["seed_agreement"] = np.mean(agreeing, axis=0)
 
-    agreed, few = trends["seed_agreement"] == 1, np.bincount(labels, recent & counted) < FEWEST_TO_CALL
-    chance_up = trends.pop("chance_up")
+    agreed, few = (
+        trends.pop("sure") & (trends["seed_agreement"] == 1),
+        np.bincount(labels, recent & counted) < FEWEST_TO_CALL,
+    )
     brief = (end - dates.min()).days < _SHORTEST_SPAN_DAYS
     verdicts = {
-        "fading": ~np.array(brief) & agreed & (chance_up < 1 - _SURE) & (counts.sum(axis=(1, 2)) >= FEWEST_TO_CALL),
+        "fading": ~np.array(brief) & agreed & (trends["growth"] < 0) & (counts.sum(axis=(1, 2)) >= FEWEST_TO_CALL),
         TOO_LITTLE: few | brief,
-        "rising": agreed & (chance_up > _SURE),
+        "rising": agreed & (trends["growth"] > 0),
         "steady": (trends["growth_low"] > -_STEADY) & (trends["growth_high"] < _STEADY),
     }
     trends["status"] = np.select(list(verdicts.values()), list(verdicts), "unclear")
