@@ -54,11 +54,12 @@ def backtest(home):
 def simulations(_home):
     """How often skill is reported in synthetic markets of several sizes and drifts, without a signal and with one."""
     shapes = [(1, 20, 0.0, 0.0), (4, 8, 0.3, 0.5), (8, 12, 0.0, 0.5), (30, 16, -0.1, 0.0), (20, 12, 0.08, 0.7)]
-    for signal, markets in ((0.0, 20), (0.1, 5)):
+    for signal, markets in ((0.1, 5), (0.0, 20)):
         weights = []
-        for seed in range(100, 100 + markets):
+        for seed in range(200, 200 + markets):
             pool = Pool(histories(market(seed, *shapes[seed % len(shapes)], signal=signal)), 0.08)
             weights.append([skill.weight for skill in train_pooled(pool, PriceSettings(), 0, {}).skills])
+            print(f"  seed {seed}: weights {weights[-1]}", flush=True)
         shown = (np.array(weights) > 0).sum(axis=0)
         print(f"Planted signal {signal}: of {markets} markets, skill shown at 1, 3 and 12 months in {shown}")
 

@@ -24,8 +24,8 @@ from techtrend.tasks.context import Context
 if TYPE_CHECKING:
     from techtrend.analysis.prices.pooled import PooledModel
 
-# Part of every saved model's key. Raise it when the features, networks or search spaces change.
-_DESIGN = 2
+# Part of every saved model's key. Raise it when the features, networks, search spaces or test of skill change.
+_DESIGN = 3
 _CUT_SHORT = (
     "The time limit ended tuning early, so this result may not repeat exactly. Run it again to resume,"
     " or raise prices.tuning_seconds."

@@ -26,7 +26,9 @@ def test_random_walks_show_no_skill(seed, drift, common):
 
 def test_a_planted_signal_is_found_and_called():
     pool, model = trained_on(market(3, signal=0.15))
-    assert all(skill.weight >= 0.5 and skill.direction_shown and skill.pinball_ratio < 0.97 for skill in model.skills)
+    assert all(
+        skill.weight >= 0.5 and skill.direction_shown and skill.pinball_ratio < 0.97 for skill in model.skills
+    ), model.skills
     year = forecast_pooled(pool, model, pool.histories).query("model == 'outlook' and horizon_days == 250")
     last_year = [history.returns[-250:].sum() for history in pool.histories]
     calls = [call_of(p_up, model.skills[-1]) for p_up in year["p_up"]]
@@ -71,3 +73,12 @@ def test_the_odds_agree_with_the_band():
 def test_drift_alone_makes_no_call_unless_it_is_overwhelming():
     assert [call_of(p_up, Skill()) for p_up in (0.1, 0.3, 0.7, 0.9)] == ["down", "unclear", "unclear", "up"]
     assert [call_of(p_up, Skill(1, True)) for p_up in (0.3, 0.55, 0.7)] == ["down", "unclear", "up"]
+
+
+def test_a_better_average_alone_is_not_skill():
+    made = np.repeat(np.arange("2010-01-01", "2020-01-01", 30, dtype="datetime64[D]"), 30)
+    actual = np.random.default_rng(0).normal(0.5, 0.8, len(made))
+    baseline = np.tile(NORMAL_BAND, (len(made), 1))
+    skill = judge_skill(actual, baseline, 0.5 + 0.8 * baseline, made, 63)
+    assert skill.pinball_ratio < 0.9
+    assert skill.weight == 0

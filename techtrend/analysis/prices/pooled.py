@@ -127,10 +127,9 @@ def _fit_and_predict(params: dict[str, Any], seed: int, job: tuple[Examples, np.
 def _judge_record(panel: Panel, folds: list[Fold], predicted: np.ndarray) -> tuple[list[Skill], pd.DataFrame]:
     rows = np.concatenate([fold.test for fold in folds])
     baseline, network, actual = panel.bands(rows), panel.bands(rows, predicted), panel.later[rows]
-    skills = [
-        judge_skill(actual[:, at], baseline[:, at], network[:, at], panel.made[rows], horizon)
-        for at, horizon in enumerate(HORIZONS)
-    ]
+    skills: list[Skill] = []
+    for at, horizon in enumerate(HORIZONS):
+        skills.append(judge_skill(actual[:, at], baseline[:, at], network[:, at], panel.made[rows], horizon, skills))
     forecasts = forecast_rows(panel.origins.iloc[rows], {BASELINE: baseline, "lstm": network})
     forecasts["actual_return"] = np.tile(np.expm1(actual).T.ravel(), 2)
     return skills, score_forecasts("price outlook", forecasts)

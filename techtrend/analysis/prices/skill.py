@@ -1,17 +1,19 @@
 """Whether the network's walk-forward record earns it a share of the outlook."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import stdtrit
 
-from techtrend.analysis.learning.metrics import brier, pinball_losses
+from techtrend.analysis.learning.metrics import BAND, brier, pinball_losses
 from techtrend.analysis.prices.bands import chance_of_rise
-from techtrend.analysis.prices.history import YEAR
+from techtrend.analysis.prices.history import HORIZONS, YEAR
 
 _WEIGHTS = np.linspace(0, 1, 11)
 _LEAST_GAIN, _LEAST_ODDS_GAIN = 0.005, 0.02
-_CONFIDENCE = 0.95
+# One chance in twenty of any false claim, shared among the horizons. One that shows skill passes its share on.
+_RISK = 0.05 / len(HORIZONS)
 _FEWEST_PERIODS = 4
 _SHORTEST_PERIOD = 63
 
@@ -33,27 +35,56 @@ def blend(baseline: np.ndarray, network: np.ndarray, weight: float) -> np.ndarra
     return baseline + weight * (network - baseline)
 
 
-def judge_skill(actual: np.ndarray, baseline: np.ndarray, network: np.ndarray, made: np.ndarray, horizon: int) -> Skill:
-    """Takes log returns, both models' bands for them, and the days on which those were made."""
+def judge_skill(
+    actual: np.ndarray,
+    baseline: np.ndarray,
+    network: np.ndarray,
+    made: np.ndarray,
+    horizon: int,
+    shorter: Sequence[Skill] = (),
+) -> Skill:
+    """Takes log returns, both models' bands for them, the days those were made, and the shorter horizons' verdicts."""
     known = ~np.isnan(actual)
     if not known.any():
         return Skill()
     actual, baseline, network, made = actual[known], baseline[known], network[known], made[known]
     period_days = max(horizon, _SHORTEST_PERIOD) * 365 // YEAR
     periods = np.unique((made - made.min()).astype(int) // period_days, return_inverse=True)[1]
-    losses = np.array([pinball_losses(actual, blend(baseline, network, weight)).mean() for weight in _WEIGHTS])
-    ratios, too_short = losses / losses[0], bool(periods.max() + 1 < _FEWEST_PERIODS)
-
-    # The test is of an even blend, fixed beforehand: testing the best weight would reward the search for it.
-    gains = pinball_losses(actual, baseline) - pinball_losses(actual, blend(baseline, network, 0.5))
-    shown = not too_short and ratios.min() < 1 - _LEAST_GAIN and _beyond_chance(gains, periods)
+    ratios, too_short = _loss_ratios(actual, baseline, network), bool(periods.max() + 1 < _FEWEST_PERIODS)
+    shown_before, contests = sum(skill.weight > 0 for skill in shorter), [(baseline, network)]
+    if not shown_before:
+        # Knowing the average drift and width a little better is not skill: a network does that on random walks too.
+        # So at some horizon it must also win once both models have been given the right averages in hindsight.
+        contests.append((_recentred(actual, baseline, baseline), _recentred(actual, network, baseline)))
+    risk = _RISK * (1 + shown_before)
+    shown = not too_short and all(_wins(actual, *contest, periods, risk) for contest in contests)
     weight = round(float(_WEIGHTS[ratios.argmin()]), 1) if shown else 0.0
     odds = [brier(actual > 0, chance_of_rise(bands)).value for bands in (baseline, blend(baseline, network, weight))]
     return Skill(weight, odds[1] < (1 - _LEAST_ODDS_GAIN) * odds[0], float(ratios[-1]), len(actual), too_short)
 
 
-def _beyond_chance(gains: np.ndarray, periods: np.ndarray) -> bool:
+def _loss_ratios(actual: np.ndarray, baseline: np.ndarray, network: np.ndarray) -> np.ndarray:
+    """The blend's pinball loss over the baseline's, at each weight."""
+    losses = np.array([pinball_losses(actual, blend(baseline, network, weight)).mean() for weight in _WEIGHTS])
+    return losses / losses[0]
+
+
+def _recentred(actual: np.ndarray, bands: np.ndarray, baseline: np.ndarray) -> np.ndarray:
+    """Each quantile moved by the fraction of the baseline's width that puts the right share of outcomes below it."""
+    width = baseline[:, 2:] - baseline[:, :1]
+    misses = (actual[:, None] - bands) / width
+    return bands + width * np.quantile(misses, BAND, axis=0).diagonal()
+
+
+def _wins(actual: np.ndarray, baseline: np.ndarray, network: np.ndarray, periods: np.ndarray, risk: float) -> bool:
+    # The test is of an even blend, fixed beforehand: testing the best weight would reward the search for it.
+    gains = pinball_losses(actual, baseline) - pinball_losses(actual, blend(baseline, network, 0.5))
+    worthwhile = _loss_ratios(actual, baseline, network).min() < 1 - _LEAST_GAIN
+    return bool(worthwhile) and _beyond_chance(gains, periods, risk)
+
+
+def _beyond_chance(gains: np.ndarray, periods: np.ndarray, risk: float) -> bool:
     """A one-sided t-test in which a period is one observation, and neighbours count as overlapping."""
     sums = np.bincount(periods, gains - gains.mean())
     variance = (sums @ sums + 2 * np.maximum(0, sums[1:] @ sums[:-1])) * len(sums) / (len(sums) - 1)
-    return bool(gains.sum() > stdtrit(len(sums) - 1, _CONFIDENCE) * np.sqrt(variance))
+    return bool(gains.sum() > stdtrit(len(sums) - 1, 1 - risk) * np.sqrt(variance))
