@@ -42,8 +42,7 @@ def followed_tickers(context: Context) -> list[str]:
     """Those whose tweets and earnings are fetched: the ones set, else the selected and the watched companies'."""
     companies = known_companies(context.settings)
     if names := context.settings.next_day.tickers:
-        found = [(find_company(companies, name), name) for name in names]
-        tickers = [name if name.isupper() or not company else company.ticker for company, name in found]
+        tickers = [company.ticker if (company := find_company(companies, name)) else name for name in names]
     else:
         watched = [company.ticker for company in companies if company.always]
         tickers = [*companies_to_forecast(context.results(COMPANY_SIGNALS))["ticker"].dropna(), *watched]

@@ -39,7 +39,7 @@ def closes_around(ticker: str, first: pd.Timestamp, last: pd.Timestamp) -> pd.Se
     days = pd.date_range(first.normalize() - LONGEST_CLOSURE, last + LONGEST_CLOSURE)
     calendar = _calendar(exchange_of(ticker), days[0].year // 10, days[-1].year // 10)
     covered = (days >= calendar.first_session) & (days <= calendar.last_session)
-    return close_times(ticker, days[days.isin(calendar.sessions) | (~covered & (days.dayofweek < 5))])
+    return close_times(ticker, days[days.isin(calendar.sessions) | (~covered & (days.day_of_week < 5))])
 
 
 @cache

@@ -12,7 +12,7 @@ from techtrend.core.batch import Batch
 from techtrend.core.errors import SourceError
 from techtrend.sources.files.documents import dig
 from techtrend.sources.files.kinds.tweets import tweet_batch
-from techtrend.sources.http import Http, Refused, Reply, Retry
+from techtrend.sources.http import Http, Refused, Reply, Retry, Unavailable
 from techtrend.sources.marks import Mark
 
 NAME = "X"
@@ -75,8 +75,9 @@ def search(
             reply = http.get_json(
                 f"{url}/2/tweets/search/recent", params=asked | {"max_results": page, "next_token": token}
             )
-        except Refused:
-            yield replace(nothing, watermarks=allowance.charge(-page))
+        except Refused as refusal:
+            if refusal.until or not isinstance(refusal, Unavailable):
+                yield replace(nothing, watermarks=allowance.charge(-page))
             raise
         posts = _posts(reply)
         rows = [{"ticker": ticker, "created_at": dig(post, "created_at"), "text": dig(post, "text")} for post in posts]
