@@ -1,0 +1,146 @@
+"""Times techtrend beside its peers: whole processes, one after another, on the same input and cores.
+
+    make bench                             # everything; the published recipe alone takes a quarter of an hour
+    make bench PARTS="trends start"
+
+It needs TECHTREND_TEST_DATA, and an otherwise idle machine.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_mutual_info_score, mean_pinball_loss
+
+import techtrend
+from techtrend.analysis.patents.phrases import shortlists
+from techtrend.core.settings import Settings
+from techtrend.pretrained.embedding import MINILM, embed, embed_reference
+from techtrend.pretrained.tagger import load_tagger, locate_tagger
+
+HERE, DATA = Path(__file__).resolve().parent, Path(os.environ["TECHTREND_TEST_DATA"])
+TRIALS, PRICES_AS_OF = 10, "2022-12-30"
+MONTHS_AHEAD = {21: 1, 63: 3, 250: 12}
+
+
+def seconds(*command, cwd=None):
+    started = time.perf_counter()
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=cwd)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return time.perf_counter() - started
+
+
+def ours(work, folder, *arguments):
+    return seconds(sys.executable, HERE / "peers/ours.py", work, folder, *arguments)
+
+
+def theirs(work, folder, *arguments):
+    return seconds(options.peers, HERE / "peers/theirs.py", work, folder, *arguments, cwd=folder)
+
+
+def show(work, own, peer, other, quality=""):
+    print(f"{work}: {own:.2f} s; {peer}: {other:.2f} s; {other / own:.1f}x. {quality}", flush=True)
+
+
+def abstracts(folder, sources, count):
+    """The newest `count` families with distinct English abstracts, as a plain table."""
+    techtrend.ingest("patents", *(DATA / "patents" / source for source in sources), home=folder / "source")
+    query = f"""FROM (
+        SELECT DISTINCT ON (abstract) patent_id, title, abstract, publication_date, applicants, cpc FROM families
+        WHERE abstract IS NOT NULL AND english_title AND NOT design AND len(cpc) > 0 ORDER BY abstract, patent_id
+    ) ORDER BY publication_date DESC, patent_id LIMIT {count}"""
+    return techtrend.sql(query, home=folder / "source").to_frame()
+
+
+def trends(folder):
+    patents = abstracts(folder, ["nvidia.parquet", "lens"], 5050)
+    patents[:50].to_parquet(folder / "new.parquet")
+    (patents := patents[50:]).to_parquet(folder / "patents.parquet")
+    own, other = ours("trends", folder), theirs("bertopic", folder)
+    query = "SELECT unnest(patent_ids), trend_id FROM families JOIN trend_patents USING (family_id)"
+    labels = patents["patent_id"].map(dict(techtrend.sql(query, home=folder / "home").rows)).fillna("none")
+    truth = [codes[0].partition("/")[0] for codes in patents["cpc"]]
+    agreement = [
+        adjusted_mutual_info_score(truth, x) for x in (labels, json.loads((folder / "theirs.json").read_text()))
+    ]
+    show("Trends, 5,000 abstracts", own, "BERTopic", other, "AMI with CPC {:.3f} against {:.3f}".format(*agreement))
+    show("Trends again after 1% more", ours("trends", folder, "new.parquet"), "the first run", own)
+
+
+def phrases(folder):
+    patents = abstracts(folder, ["nvidia.parquet", "lens"], 5000)
+    texts = (patents["title"] + "\n" + patents["abstract"]).tolist()
+    listed = zip(texts, shortlists(texts, load_tagger(), Settings().patents), strict=True)
+    (folder / "shortlists.json").write_text(json.dumps([[text, *found] for text, found in listed if found.phrases]))
+    show("Key phrases, 5,000 abstracts", ours("phrases", folder), "KeyBERT, batched", theirs("keybert", folder))
+
+
+def recipe(folder):
+    abstracts(folder, ["nvidia.parquet"], 1678).to_parquet(folder / "patents.parquet")
+    embed(Settings().under("paper").encoder, "cpu", ["Downloaded before the clock starts."])
+    own = ours("trends", folder)
+    show("Trends, 1,678 abstracts", own, "the published recipe", theirs("recipe", folder, locate_tagger()))
+
+
+def outlook(folder):
+    files = sorted((DATA / "prices/tech").glob("*.csv"))
+    prices = pd.concat(pd.read_csv(path).assign(ticker=path.stem) for path in files).reset_index(drop=True)
+    past = prices[prices["Date"] <= PRICES_AS_OF]
+    past.to_parquet(folder / "prices.parquet")
+    days_back = past.groupby("ticker").cumcount(ascending=False)
+    months = pd.DataFrame({"unique_id": past["ticker"], "ds": 1000 - days_back // 21, "y": np.log(past["Adj Close"])})
+    months[days_back % 21 == 0].to_parquet(folder / "months.parquet")
+    own, other = ours("outlook", folder, TRIALS, PRICES_AS_OF), theirs("neuralforecast", folder, TRIALS)
+
+    query = "SELECT ticker, horizon_days, return_p10, return_p50, return_p90 FROM forecasts WHERE model = 'outlook'"
+    made, paths = techtrend.sql(query, home=folder / "home").rows, pd.read_parquet(folder / "theirs.parquet")
+    closes = prices[prices["Date"] >= PRICES_AS_OF].groupby("ticker")["Adj Close"].agg(list)
+    actual = [np.log(closes[ticker][days] / closes[ticker][0]) for ticker, days, *_ in made]
+    bands = np.log1p([row[2:] for row in made]), np.array([paths.loc[t, 1000 + MONTHS_AHEAD[d]] for t, d, *_ in made])
+    losses = [
+        np.mean([mean_pinball_loss(actual, band[:, n], alpha=level) for n, level in enumerate((0.1, 0.5, 0.9))])
+        for band in bands
+    ]
+    quality = "Pinball loss {:.4f} against {:.4f} on {} forecasts".format(*losses, len(made))
+    show(f"Outlook, {len(files)} companies, {TRIALS} trials", own, "AutoLSTM", other, quality)
+
+
+def counting(_folder):
+    subprocess.run([sys.executable, HERE / "news.py", "speed"], check=True)
+
+
+def start(folder):
+    techtrend.ingest("news", DATA / "news/hn-2020-2022.parquet", home=folder)
+    techtrend.bursts(home=folder)
+
+    def median(*command):
+        return np.median([seconds(*command) for _ in range(15)])
+
+    bare, program = median(sys.executable, "-c", "import duckdb"), Path(sys.executable).with_name("techtrend")
+    for command in (["--help"], ["status"], ["sql", "FROM bursts LIMIT 10"]):
+        own = median(program, "--home", folder, *command)
+        print(f"{command[0]}: {own:.3f} s; importing duckdb: {bare:.3f} s; {own / bare:.1f} times as long", flush=True)
+
+
+PARTS = {part.__name__: part for part in (start, counting, trends, phrases, outlook, recipe)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), help=" ".join(PARTS))
+    parser.add_argument("--peers", type=lambda path: Path(path).absolute(), help="the Python that has the peers")
+    options = parser.parse_args()
+    # Both sides find their models already downloaded.
+    embed(MINILM, "cpu", ["text"])
+    embed_reference(MINILM, "cpu", ["text"])
+    locate_tagger()
+    for part in options.parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            PARTS[part](Path(scratch))
