@@ -29,12 +29,13 @@ import techtrend
 from techtrend.analysis.patents.corpus import Corpus, assemble
 from techtrend.analysis.patents.grading import hit_rates
 from techtrend.analysis.patents.growth import count_by_quarter, expected_growth
+from techtrend.analysis.patents.phrases import Glossary
 from techtrend.analysis.patents.space import unit
 from techtrend.core.edits import Edits
 from techtrend.core.settings import Settings
 from techtrend.pretrained.encoder import CachedEncoder
 from techtrend.tasks.context import open_run
-from techtrend.tasks.families import read_records
+from techtrend.tasks.families import Selection, read_records, sort_families
 from techtrend.tasks.trends import digest_corpus
 
 SEEDS = range(5)
@@ -226,8 +227,6 @@ def scale(options):
         }
     )
     with new_home(options, patents) as home, open_run("benchmark", home=home) as context:
-        from techtrend.tasks.families import Selection, sort_families
-
         started = time.process_time()
         families = sort_families(context, Selection(everyone=True))
         topic = families["title"].str.extract(r"topic(\d+)")[0].astype(int).to_numpy()
@@ -235,7 +234,7 @@ def scale(options):
         vectors = unit(vectors + 1.5 * random.standard_normal(vectors.shape, dtype=np.float32))
         words = [[f"topic{one} part{part}" for part in random.choice(200, 10, replace=False)] for one in topic]
         with context.step("trends") as step:
-            step.frames |= digest_corpus(context, Corpus(families, vectors, words, {}), Edits()).frames
+            step.frames |= digest_corpus(context, Corpus(families, vectors, words, Glossary([], [])), Edits()).frames
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{count:,} synthetic families: {time.process_time() - started:.0f} s of CPU, {peak:.1f} GB at the peak")
 

@@ -13,7 +13,7 @@ def bursts_are_current(warehouse: Warehouse, run: Run) -> bool:
     """Whether the news step has run for this date, preset and scope, on the same loads and with the same settings."""
     query = """
         SELECT run_id FROM outputs JOIN runs AS other USING (run_id), (FROM runs WHERE run_id = $run) AS own
-        WHERE table_name = 'bursts'
+        WHERE table_name = 'bursts' AND other.live = own.live
         AND (other.as_of_date, other.preset, other.scope) = (own.as_of_date, own.preset, own.scope)
         AND (other.run_id = own.run_id OR (
             other.settings->>'watchlist' = (own.settings->>'watchlist') AND NOT EXISTS (

@@ -35,13 +35,13 @@ def grade_past_calls(context: Context, *, everyone: bool = False) -> Step:
         graded, warehouse = [], context.warehouse
         old_enough = (pd.Timestamp(context.run.as_of) - pd.DateOffset(years=WINDOW_YEARS)).date()
         past = live_calls(warehouse, context.run, old_enough) if context.run.live else pd.DataFrame()
-        families = _candidates(context, Selection(everyone=True)) if len(past) else None
-        for run in past.itertuples() if families is not None else ():
-            trends, members, companies = (
-                rows_of_run(warehouse, table, run.run_id) for table in (TRENDS, TREND_PATENTS, COMPANY_PATENTS)
-            )
-            followed = None if everyone or context.field else set(companies["company"])
-            graded += _graded(context, trends, members, families, followed, run.as_of_date)
+        if len(past):
+            companies = {run: set(rows_of_run(warehouse, COMPANY_PATENTS, run)["company"]) for run in past["run_id"]}
+            families = _candidates(context, Selection(tuple(sorted(set().union(*companies.values()))), everyone=True))
+            for run, day in past.itertuples(index=False):
+                trends, members = (rows_of_run(warehouse, table, run) for table in (TRENDS, TREND_PATENTS))
+                followed = None if everyone or context.field else companies[run]
+                graded += _graded(context, trends, members, families, followed, day)
         step.parts |= {TREND_CALLS: ["live"], SCORES: ["trends|live calls"]}
         _record(step, "live", {("live calls", UNFILTERED): graded})
     return step

@@ -113,7 +113,7 @@ def _add_news(context: Context, step: Step, corpus: Corpus | None, families: pd.
     if corpus:
         technical = bursts["theme_id"].isin(themes["theme_id"][themes["technology_rank"].notna()])
         terms = bursts["term"][technical & bursts["company"].isna()].tolist()
-        step.frames |= news_beside_trends(trends, stories, corpus.acronyms, terms, context.encoder)
+        step.frames |= news_beside_trends(trends, stories, corpus.glossary.acronyms, terms, context.encoder)
     texts, companies = families["text"][families["used"]], known_companies(context.settings)
     step.frames[tables.NEWS_ONLY_THEMES] = news_only_themes(
         themes, stories, texts, trends["name"].tolist(), companies, context.encoder

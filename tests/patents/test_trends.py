@@ -66,9 +66,21 @@ def test_few_families_are_too_little_evidence(home, load, count):
     assert result.notices[0].message.startswith("Too little evidence")
 
 
-def test_one_technology_is_one_trend(home, load):
-    result = techtrend.trends(all=True, home=load(home, filings("wind turbine", spread([30] * 4))))
-    assert "rising" not in set(result.trends.status)
+def test_one_trend_is_an_answer_even_with_titles_alone_and_no_applicants(home, load):
+    bare = filings("wind turbine", spread([30] * 4)).assign(title="Wind turbine")
+    result = techtrend.trends(all=True, home=load(home, bare.drop(columns=["abstract", "applicants", "cpc"])))
+    [only] = result.trends.itertuples()
+    assert (only.name, only.share, only.status, only.filers) == ("Wind turbine", 1, "steady", 0)
+    assert "only a title" in only.caveat
+
+
+def test_an_empty_home_and_one_whose_patents_are_gone_give_no_trends(home, load):
+    assert techtrend.trends(home=home.root).trends.empty
+    assert techtrend.backtest_trends(home=home.root).scores.empty
+    techtrend.trends(all=True, home=load(home, portfolio()))
+    techtrend.undo(1, home=home.root)
+    assert list(techtrend.trends(all=True, home=home.root).trend_changes.change) == ["gone"] * 4
+    assert techtrend.sql("FROM latest.trends", home=home.root).rows == []
 
 
 def test_every_family_is_accounted_for_and_scopes_are_kept_apart(home, load):

@@ -98,6 +98,7 @@ def tidy_phrase(words: Sequence[str]) -> str | None:
     return None if empty else " ".join(kept)
 
 
+@lru_cache(maxsize=200_000)
 def phrase_key(phrase: str) -> str:
     """Equal for spellings that differ only in case, hyphens and plurals."""
     return " ".join(map(singular, phrase.lower().replace("-", " ").split()))

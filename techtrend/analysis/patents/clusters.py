@@ -88,7 +88,8 @@ def _merged(points: Vectors, vectors: Vectors, labels: Labels, most: int, limits
     count = labels.max() + 1
     size, target = np.bincount(labels).astype(float), np.arange(count)
     # Products of the groups' sums, which a merge only adds up.
-    smooth, raw = (np.float64(total @ total.T) for total in (sums(x, labels, count) for x in (points, vectors)))
+    totals = (sums(rows, labels, count).astype(float) for rows in (points, vectors))
+    smooth, raw = (total @ total.T for total in totals)
     while (live := np.flatnonzero(size)).size > 1:
         n, block = size[live], np.ix_(live, live)
         likeness, raw_likeness = smooth[block] / np.outer(n, n), raw[block] / np.outer(n, n)

@@ -27,7 +27,7 @@ class Corpus:
     vectors: Vectors
     """Each family's text and key phrases, blended."""
     phrases: list[list[str]]
-    acronyms: dict[str, str]
+    glossary: Glossary
 
     def __len__(self) -> int:
         return len(self.families)
@@ -58,4 +58,4 @@ def assemble(families: pd.DataFrame, records: Sequence[bytes], stop_phrases: Ite
     read = json.loads(b"[" + b",".join(record.partition(b"\n")[0] for record in records) + b"]")
     glossary = Glossary((p for phrases, _ in read for p in phrases), (defined for _, defined in read), stop_phrases)
     phrases = [glossary.merged(*pair) for pair in read]
-    return Corpus(families.reset_index(drop=True), record_vectors(records), phrases, glossary.acronyms)
+    return Corpus(families.reset_index(drop=True), record_vectors(records), phrases, glossary)

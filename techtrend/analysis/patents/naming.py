@@ -49,7 +49,8 @@ def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, weights: NDArra
         best = sorted(worthy, key=worthy.__getitem__, reverse=True)[:_CONSIDERED]
         weight = {terms[column]: used[column] for column in own[first]}
         shortlist = {term: worthy[term] * _wholeness(term, weight) for term in best}
-        shortlists.append(_completed(shortlist, {terms[column]: used[column] for column in own}) | shortlist)
+        shortlist = _completed(shortlist, {terms[column]: used[column] for column in own}) | shortlist
+        shortlists.append({term: score for term, score in shortlist.items() if not corpus.glossary.stops(term)})
 
     embedded = encoder([term.lower() for shortlist in shortlists for term in shortlist])
     parts = np.split(embedded, np.cumsum([len(shortlist) for shortlist in shortlists]))

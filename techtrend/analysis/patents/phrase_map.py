@@ -39,6 +39,7 @@ def phrase_map(phrases: Sequence[list[str]], labels: Iterable[int], encoder: Enc
 
 def _components(vectors: NDArray) -> NDArray:
     centred = vectors - vectors.mean(axis=0)
+    # A row of zeros changes no axis, and gives even one point two of them.
     axes = np.linalg.svd(np.vstack([centred, np.zeros_like(centred[:1])]), full_matrices=False).Vh[:2].T
     return centred @ (axes * np.sign(axes.sum(axis=0)))
 

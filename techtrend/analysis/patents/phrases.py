@@ -81,10 +81,12 @@ class Glossary:
         standard = (self._standard(p, defined) if defined and not p.islower() else self._plain[p] for p in phrases)
         return [phrase for phrase in dict.fromkeys(standard) if phrase]
 
+    def stops(self, phrase: str) -> bool:
+        return any(stop in f" {phrase_key(phrase)} " for stop in self._stop)
+
     def _standard(self, phrase: str, defined: dict[str, str]) -> str | None:
         full = self._spelled_out(phrase, defined)
-        key = phrase_key(full)
-        return self._spelling.setdefault(key, None if any(stop in f" {key} " for stop in self._stop) else full)
+        return self._spelling.setdefault(phrase_key(full), None if self.stops(full) else full)
 
     def _spelled_out(self, phrase: str, defined: dict[str, str]) -> str:
         if phrase.islower():

@@ -45,7 +45,13 @@ def without_clutter(text: str) -> str:
 
 def says_something(text: str) -> bool:
     """False for a title such as "Electronic device and control method thereof"."""
-    return len(set(_telling(text[:400].lower())) - GENERIC_WORDS) >= 2
+    telling = set()
+    for match in _WORD.finditer(text):
+        if (word := match[0].lower()) not in _SILENT and word not in GENERIC_WORDS:
+            telling.add(word)
+            if len(telling) > 1 or "-" in word:
+                return True
+    return False
 
 
 def _telling(text: str) -> list[str]:
