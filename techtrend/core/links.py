@@ -16,7 +16,7 @@ def lens_search_link(
     """A search on lens.org for any of the applicants, phrases or CPC classes, or for one phrase of every group."""
     clauses = [f"applicant.name:{_quoted(name)}" for name in applicants]
     clauses += [_in_text([phrase]) for phrase in phrases]
-    clauses += [f"class_cpc.symbol:{_cpc_pattern(symbol)}" for symbol in cpc]
+    clauses += [f"class_cpc.symbol:{cpc_pattern(symbol)}" for symbol in cpc]
     if groups:
         clauses.append(f"({' AND '.join(map(_in_text, groups))})")
     parameters = {"q": " OR ".join(clauses)}
@@ -34,7 +34,7 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", " ").replace('"', " ").strip() + '"'
 
 
-def _cpc_pattern(symbol: str) -> str:
+def cpc_pattern(symbol: str) -> str:
     """A main group ends at its slash, or H02J7 would take in H02J70 too."""
     if "/" not in symbol and len(symbol) > len("H02J"):
         symbol += "/"

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from techtrend.core.errors import SourceError, TransientSourceError
-from techtrend.core.links import _cpc_pattern
+from techtrend.core.links import cpc_pattern
 from techtrend.core.run import utc_now
 from techtrend.sources.files.documents import dig
 from techtrend.sources.files.replies.lens import lens_patents
@@ -37,7 +37,7 @@ class Lens:
     def queries(self, search: Search) -> list[str]:
         any_of = _phrases(search.names, "applicant.name", "owner_all.name")
         any_of += _phrases(search.phrases, "title", "abstract")
-        any_of += [{"query_string": {"query": f"class_cpc.symbol:{_cpc_pattern(symbol)}"}} for symbol in search.cpc]
+        any_of += [{"query_string": {"query": f"class_cpc.symbol:{cpc_pattern(symbol)}"}} for symbol in search.cpc]
         if search.groups:
             groups = [{"bool": {"should": _phrases(group, "title", "abstract")}} for group in search.groups]
             any_of.append({"bool": {"must": groups}})
