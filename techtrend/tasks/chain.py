@@ -19,6 +19,7 @@ from techtrend.storage.results import save_step
 from techtrend.tasks.brief import write_brief
 from techtrend.tasks.bursts import find_bursts
 from techtrend.tasks.context import Context, RunOptions, open_run
+from techtrend.tasks.demand import forecast_demand
 from techtrend.tasks.fetch import fetch
 from techtrend.tasks.grading import grade_past_calls
 from techtrend.tasks.inbox import load_inbox
@@ -85,6 +86,8 @@ def plan(context: Context, extent: Extent) -> Iterator[ChainStep]:
         yield from fetching("tweets", settings.sentiment.x_monthly_dollars)
         yield from fetching("macro", settings.next_day.fred_series)
         yield from fetching("earnings", settings.next_day.sec_contact)
+    if with_trends:
+        yield ChainStep("demand", forecast_demand)
     yield ChainStep("next day", update_next_day)
     yield ChainStep("brief", write_brief)
 

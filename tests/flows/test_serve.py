@@ -5,6 +5,7 @@ import shutil
 import threading
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import httpx
 import pytest
@@ -23,7 +24,8 @@ from tests.services.loopback import Services
 from tests.services.server import Fake, Response, Server
 
 MARKUP = "<img src=x onerror=alert(1)> **bold**"
-NEVER = "0 0 29 2 *"
+# Daily, half a day from now in the zone of the settings below.
+NOT_SOON = f"0 {(datetime.now(ZoneInfo('Asia/Tokyo')).hour + 12) % 24} * * *"
 
 
 @dataclass
@@ -34,9 +36,9 @@ class Site:
     port: int = field(default_factory=free_port)
     service: Service | None = None
 
-    def start(self, nightly=NEVER):
+    def start(self, nightly=NOT_SOON):
         self.home.settings_file.write_text(
-            f'[schedules]\nnightly = "{nightly}"\nmonthly = "{NEVER}"\ntimezone = "Asia/Tokyo"\nretry_seconds = [0]\n'
+            f'[schedules]\nnightly = "{nightly}"\nmonthly = "{NOT_SOON}"\ntimezone = "Asia/Tokyo"\nretry_seconds = [0]\n'
             "[prices]\ntrials = 1\n[sources]\nprice_years = 2\n"
         )
         alert_url = self.alerts.url.replace("http", "json", 1) + "/s3cr3t"
@@ -178,7 +180,7 @@ def test_a_failing_source_is_retried_and_leaves_the_run_not_clean(site):
     assert [row["source"] for row in site.table("sources") if row["state"] == "stale"] == [site.sources.atom.url]
     assert techtrend.status(home=site.home.root).tables["sources"][0]["state"] == "stale"
     [alert] = site.told()
-    assert site.sources.atom.url in alert["message"] or "127.0.0.1" in alert["message"]
+    assert site.sources.atom.url in alert["message"]
     assert "unexpected exception" not in site.logs(run)
 
 
