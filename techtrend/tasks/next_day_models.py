@@ -24,6 +24,7 @@ from techtrend.analysis.prices.history import History
 from techtrend.core.checkpoint import Checkpoint
 from techtrend.core.errors import InputError
 from techtrend.core.notice import Notice
+from techtrend.core.progress import log
 from techtrend.core.step import Step
 from techtrend.core.tables.next_day import NEXT_DAY_BACKTEST, NEXT_DAY_FORECASTS, NEXT_DAY_SUBSETS
 from techtrend.core.tables.runs import SCORES
@@ -33,6 +34,7 @@ from techtrend.tasks.next_day import STEP
 from techtrend.tasks.outlook import NO_PRICES, named_tickers, read_histories
 
 _STALE_DAYS = 10
+_LARGE_NETWORK = 500
 _INPUT_OF = {"sentiment": "tweets", "earnings": "earnings", "macro": "macro"}
 _FETCH_SETTINGS = {"fred_series", "sec_contact", "fred_url", "fred_keyless_url", "sec_url", "sec_tickers_url"}
 
@@ -128,6 +130,8 @@ def _panel(
         raise InputError(
             f"No feature of {', '.join(settings.groups)} varies before {since:%Y-%m-%d}. Add prices to the groups."
         )
+    if settings.model == "lstm" and sum(settings.lstm_units) > _LARGE_NETWORK:
+        log.warning("On a CPU, each fit of so large a network takes minutes. --units and --epochs make it smaller.")
     used = {group_of(name) for name in panel.features_of(settings.groups)}
     if unused := [group for group in settings.groups if group not in used]:
         message = f"Not used, for want of data on these shares before {since:%Y-%m-%d}: {', '.join(unused)}."

@@ -4,8 +4,10 @@ from datetime import date
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import techtrend
+from techtrend.cli.commands.next_day import backtests, commands
 from techtrend.core.tables.next_day import NEXT_DAY_FORECASTS, SENTIMENT_MODEL
 from techtrend.tasks.context import open_run
 from techtrend.tasks.next_day import update_next_day
@@ -16,6 +18,10 @@ from tests.next_day.markets import echoing
 def prices():
     dates = pd.bdate_range(end=date.today(), periods=220)
     return pd.concat(echoing(name, [0.3] * 220, ord(name[0])).assign(date=dates) for name in ("ACME", "BOLT"))
+
+
+def printed(home, app, arguments):
+    return CliRunner().invoke(app, [*arguments.split(), "--home", str(home.root)], catch_exceptions=False).stdout
 
 
 def nightly(home):
@@ -47,6 +53,8 @@ def test_the_nightly_step_starts_and_stops_with_its_inputs(home, load, prices):
     again, same_model = nightly(home)
     assert again["expected_return"].tolist() == forecasts["expected_return"].tolist()
     assert same_model["run_id"][0] == model["run_id"][0]
+    assert "ACME     74" in printed(home, commands, "sentiment")
+    assert "always up accuracy" in printed(home, commands, "next-day acme --model linear")
     techtrend.undo(tweets.load_id, home=home.root)
     assert all(frame.empty for frame in nightly(home))
 
@@ -65,12 +73,10 @@ def test_a_new_day_extends_the_record_from_the_checkpoint(home, load, prices):
     assert (second.forecasts["days"] - first.forecasts["days"]).tolist() == [1, 1]
 
 
-def test_the_backtest_prints_every_table(load, cli, prices):
+def test_the_backtest_prints_every_table(home, load, prices):
     load("prices", prices)
     since = prices["date"].iloc[-10].date()
-    shown = cli(
-        "backtest", "next-day", "acme", "--since", since, "--epochs", 1, "--group", "prices", "--group", "peers"
-    ).stdout
+    shown = printed(home, backtests, f"acme --since {since} --epochs 1 --group prices --group peers")
     for expected in (
         "10 forecasts",
         "always-up",

@@ -34,6 +34,11 @@ def test_unknown_labels_are_not_guessed(load):
     assert (done.rows_loaded, done.rows_rejected) == (1, 1)
 
 
+def test_another_models_scores_are_not_labels(load, view):
+    load("tweets", "text,sentiment\na,0.37\nb,-1\n")
+    assert view("tweets")["label"].isna().tolist() == [True, True]
+
+
 def test_tweets_count_once_and_from_their_day(load, view):
     rows = "created_at,ticker,text\nSun Aug 10 08:02:55 +0000 2014,$acme,R&amp;D is up\n"
     load("tweets", rows)

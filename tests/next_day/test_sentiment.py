@@ -67,7 +67,7 @@ def test_without_labels_a_rule_teaches(labels, cues):
     assert (result.tweets["label"] == tweets["label"]).mean() > 0.98
 
 
-def test_a_few_tweets_are_scored_by_rule_and_by_their_cashtags(home, load, cli):
+def test_a_few_tweets_are_scored_by_rule_and_by_their_cashtags(home, load):
     assert "No tweets" in techtrend.sentiment(home=home.root).notices[0].message
     load("tweets", "created_at,text\n2024-07-03 17:30,$ACME and $bolt. soar\n2024-07-03 12:00,@only http://a.b\n")
     result = techtrend.sentiment(home=home.root)

@@ -15,7 +15,7 @@ from techtrend.analysis.next_day.panel import Panel, group_of
 from techtrend.analysis.next_day.walk import walk
 from techtrend.core.interfaces import Map
 from techtrend.core.progress import track
-from techtrend.core.settings.next_day import PUBLISHED_GROUPS, Group, Model, NextDaySettings, Training
+from techtrend.core.settings.next_day import PUBLISHED_GROUPS, Comparison, Group, Model, NextDaySettings, Training
 
 TASK = "next day backtest"
 STRATEGY_TASK = "next day strategy"
@@ -46,7 +46,7 @@ def choose(panel: Panel, settings: NextDaySettings, seed: int, map: Map = map) -
 
 def run_experiment(panel: Panel, settings: NextDaySettings, seed: int, map: Map = map) -> Experiment:
     cost, days, subsets = settings.cost_bps / 1e4, [], []
-    variants: dict[str, dict[str, list[np.ndarray]]] = {}
+    variants: dict[Comparison, dict[str, list[np.ndarray]]] = {}
     groups = {group_of(name) for name in panel.features_of(settings.groups)}
     longest = min(len(np.unique(pool.day[pool.training])) for pool in pools(panel, settings).values())
     for subject, pool in pools(panel, settings).items():

@@ -99,7 +99,7 @@ def earnings_features(quarters: pd.DataFrame, close: pd.Series) -> pd.DataFrame:
 
 def macro_features(macro: pd.DataFrame, dates: pd.DatetimeIndex) -> pd.DataFrame:
     """For each series, its newest value against the one before and against the last twelve, as they then stood."""
-    found = {}
+    found: dict[str, pd.Series] = {}
     for series, releases in macro.groupby("series"):
         known = _as_known(_readings(releases), dates)
         found |= {f"{series}_{name}": known[name] for name in known}

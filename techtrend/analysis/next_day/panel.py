@@ -18,6 +18,8 @@ FEWEST_DAYS = 2 * indicators.WARM_UP_DAYS + FEWEST_TRAINING_DAYS
 
 _GROUP_OF = {name: group for group, names in (indicators.GROUPS | outside.GROUPS).items() for name in names}
 _SHORTEST_TEST = 20
+# With many shares the history is shortened to about this many rows, which is plenty for so small a network.
+_MOST_TRAINING_ROWS = 30_000
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ def default_since(histories: Sequence[History], first_tweet: pd.Timestamp | None
 
 
 def build_panel(inputs: Inputs, tickers: Sequence[str], since: pd.Timestamp, settings: NextDaySettings) -> Panel:
-    first = since - pd.offsets.BDay(settings.history_days)
+    first = since - pd.offsets.BDay(min(settings.history_days, max(YEAR, _MOST_TRAINING_ROWS // len(tickers))))
     bars = {ticker: _timed_bars(history) for ticker, history in inputs.histories.items()}
     market = outside.Market({ticker: own["surprise"].set_axis(own["made"]) for ticker, own in bars.items()})
     all_dates = pd.DatetimeIndex(np.unique(np.concatenate([bars[ticker].index for ticker in tickers])))

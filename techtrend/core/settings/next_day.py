@@ -36,6 +36,7 @@ class NextDaySettings(Section):
         "learning_rate": 1e-3,
         "epochs": 300,
         "patience": 20,
+        "history_days": 1300,
         "compare": ("subsets",),
     }
 
@@ -74,7 +75,7 @@ class NextDaySettings(Section):
     trials: int = Field(0, ge=0, le=1000)
     """Tuning trials for the network's sizes, dropout and batch. With 0 they are as set here."""
     history_days: int = Field(2500, ge=100)
-    """The most trading days before the first forecast that are learned from."""
+    """The most weekdays before the first forecast that are learned from. With over 12 shares there are fewer."""
     retrain_days: PositiveInt = 21
     """Trading days between refits, under sliding and retrain. A long test has 12 refits, further apart."""
     reuse_days: int = Field(92, ge=0)

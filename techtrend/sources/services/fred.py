@@ -24,7 +24,8 @@ def judge(reply: Reply) -> None:
 
 def releases(http: Http, url: str, series: str, key: str) -> Iterator[Batch]:
     """The whole series each time, since any part of it may have been revised. An unchanged one is not stored again."""
-    asked, rows = {"series_id": series, "api_key": key, "file_type": "json", "limit": _PAGE, **_EVERY_RELEASE}, []
+    asked = {"series_id": series, "api_key": key, "file_type": "json", "limit": _PAGE, **_EVERY_RELEASE}
+    rows: list[dict[str, str]] = []
     while True:
         reply = http.get(f"{url}/fred/series/observations", params=asked | {"offset": len(rows)}, accept=(400,))
         document = reply.json()

@@ -70,12 +70,14 @@ def _name_labels(sheet: Sheet) -> None:
     given = sheet.cells["label"].str.lower()
     numbers = pd.to_numeric(given, errors="coerce").dropna()
     labels = given.map(_SPELLINGS)
-    if len(numbers):
+    if (numbers % 1 != 0).any():
+        given, sheet.query = given.drop(numbers.index), "another model's scores were not read as labels"
+    elif len(numbers):
         code = _code_of(numbers, sheet.cells["text"])
         labels = labels.astype(object).fillna(numbers.map(code))
         sheet.query = "labels read as " + ", ".join(f"{number} {code[number]}" for number in code)
     sheet.cells["label"] = labels.astype("str")
-    sheet.reject(given.notna() & labels.isna(), "label is not negative, neutral or positive")
+    sheet.reject(labels[given.dropna().index].isna(), "label is not negative, neutral or positive")
 
 
 def _code_of(numbers: pd.Series, texts: pd.Series) -> dict[int, str]:
