@@ -12,15 +12,17 @@ from techtrend.report.trends import Trends
 from techtrend.report.wording import percent
 
 _PERIODS_DRAWN = 72
-_CURVES = 8
+_TECHNOLOGIES, _CURVES = 100, 8
 _TONES = {"rising": "rising", "falling": "fading"}
 
 
 class Demand:
     def __init__(self, results: Results, trends: Trends) -> None:
         self.results = results
-        self.all = results.rows(posts.DEMAND, "rank")
+        largest = results[posts.DEMAND].sort_values("share", ascending=False).groupby("data_set").head(_TECHNOLOGIES)
+        self.all, self.left_out = records(largest.sort_values("rank")), len(results[posts.DEMAND]) - len(largest)
         history = results[posts.DEMAND_SERIES].dropna(subset="share").sort_values("date", kind="stable")
+        history = history[history.technology.isin(largest.technology)]
         series = grouped(records(history.groupby("technology").tail(_PERIODS_DRAWN)), "technology")
         ahead = results[posts.DEMAND_FORECASTS].dropna(subset=["share_p10", "share_p90"]).sort_values("target_date")
         forecasts = grouped(records(ahead[ahead.model == "outlook"]), "technology")
@@ -37,12 +39,9 @@ class Demand:
 
     def moving(self, data_set: str) -> dict[str, list[Row]]:
         """The fastest first."""
-        rows = self.data_sets[data_set]
-        groups = {
-            "rising": [row for row in rows if row["status"] == "rising"],
-            "falling": [row for row in reversed(rows) if row["status"] == "falling"],
-        }
-        return {status: rows for status, rows in groups.items() if rows}
+        fastest = sorted(self.data_sets[data_set], key=lambda row: -abs(row["past_growth"] or 0))
+        groups = grouped(fastest, "status")
+        return {status: groups[status] for status in _TONES if groups[status]}
 
     def curves(self, data_set: str) -> list[tuple[Row, Markup]]:
         """Of those that move fastest each way, then of the largest."""

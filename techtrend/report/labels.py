@@ -45,9 +45,9 @@ class Layout:
     def reserve(self, point: Point, words: str, side: Side) -> None:
         self._boxes.append(self._box(point, words, side))
 
-    def find_room(self, point: Point, words: str) -> Side | None:
+    def find_room(self, point: Point, words: str, *, centred: bool) -> Side | None:
         own = self._pixels(point)
-        for side in _SIDES:
+        for side in (Side("middle", 0, 4), *_SIDES) if centred else _SIDES:
             box = left, top, right, bottom = self._box(point, words, side)
             inside = left >= 0 and right <= self.width + 8 and top >= -4 and bottom <= self.height
             if not inside or any(_overlap(box, other) for other in self._boxes):

@@ -4,9 +4,10 @@ from datetime import timedelta
 
 import numpy as np
 
-from techtrend.core.tables import next_day
+from techtrend.core.tables import news, next_day
 from techtrend.report.results import Results, Row, grouped, records
 
+_BUSIEST = 40
 _DRAWN, _AVERAGED = timedelta(days=90), timedelta(days=30)
 
 
@@ -14,8 +15,11 @@ def moods(results: Results) -> dict[str, Row]:
     """By ticker. The days count back from its last post, which the page gives, so that an old file still shows."""
     daily = results[next_day.DAILY_SENTIMENT].sort_values("date", kind="stable")
     age = daily.groupby("ticker").date.transform("max") - daily.date
-    drawn = grouped(records(daily[age < _DRAWN]), "ticker")
+    daily = daily[age < _DRAWN]
     forecasts = {row["ticker"]: row for row in results.rows(next_day.NEXT_DAY_FORECASTS)}
+    busiest = daily.groupby("ticker").tweets.sum().nlargest(_BUSIEST).index
+    wanted = {*busiest, *forecasts, *results[news.COMPANY_SIGNALS].ticker}
+    drawn = grouped(records(daily[daily.ticker.isin(wanted)]), "ticker")
     return {ticker: _mood(drawn[ticker], forecasts.get(ticker)) for ticker in sorted({*drawn, *forecasts})}
 
 

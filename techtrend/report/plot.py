@@ -142,12 +142,12 @@ class Plot:
         for layout in self._layouts:
             layout.add_point(self._at(x, y))
 
-    def name(self, x: Any, y: Any, words: str, kind: str = "") -> None:
-        """Beside the point if there is room, else further off on a leader line, else not at all."""
+    def name(self, x: Any, y: Any, words: str, kind: str = "", *, centred: bool = False) -> None:
+        """Over or beside the point if there is room, else further off on a leader line, else not at all."""
         words = words if len(words) <= 30 else words[:29].rstrip() + "…"
         left, top = self._at(x, y)
         for layout, screen in zip(self._layouts, ("wide", "narrow"), strict=True):
-            if side := layout.find_room((left, top), words):
+            if side := layout.find_room((left, top), words, centred=centred):
                 if side.leader:
                     line = tag("line", class_=f"leader {screen}", x1=0, y1=0, x2=side.leader[0], y2=side.leader[1])
                     self._marks.insert(0, tag("svg", line, x=_share(left), y=_share(top)))

@@ -36,7 +36,7 @@ def credits(results: Results) -> list[Row]:
     if results.synthetic:
         return []
     words = {word for layout in results.loads.layout for word in re.findall("[a-z]+", layout.lower())}
-    owed = {credit: key for key, credit in _CREDITS.items() if any(word.startswith(key) for word in words)}
+    owed = {credit: key for key, credit in _CREDITS.items() if key in words}
     return [
         {"text": text, "url": url, "logo": _lens_logo(results) if key == "lens" else None}
         for (text, url), key in owed.items()

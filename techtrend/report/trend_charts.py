@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from statistics import median
 
 from markupsafe import Markup
 
 from techtrend.report.plot import Axis, Plot, date_axis, linear_axis, ratio_axis
-from techtrend.report.results import Row
+from techtrend.report.results import Row, grouped
 from techtrend.report.wording import change, counted, month, number, percent
 
 _CHANGES = (-0.95, -0.9, -0.75, -0.5, -0.25, -0.1, 0, 0.1, 0.25, 0.5, 1, 2, 4, 9, 24, 99)
@@ -113,12 +114,11 @@ def phrase_map(phrases: Sequence[Row], trends: dict[str, Row], by_cluster: bool)
         radius = 2.5 + 6 * (row["families"] / phrases[0]["families"]) ** 0.5 * (phrases[0]["families"] > 1)
         hint = f"{row['phrase']} ({trend['name']})"
         plot.dot(row["x"], row["y"], f"soft {kind}", radius, hint, f"#{trend['anchor']}")
-    # Each trend is named by its most telling phrase on the map, and those that are moving choose their places first.
-    placed = {(row["trend_id"], row["phrase"]): row for row in phrases}
-    for trend in sorted(trends.values(), key=lambda trend: trend["tone"] == "plain")[:40]:
-        keys = ((trend["trend_id"], phrase) for phrase in trend["key_phrases"] or ())
-        if spot := next((placed[key] for key in keys if key in placed), None):
-            plot.name(spot["x"], spot["y"], spot["phrase"], trend["tone"])
+    # The trends that are moving choose the places for their names first.
+    clouds = grouped(phrases, "trend_id")
+    for trend in sorted((trends[key] for key in clouds), key=lambda row: (row["tone"] == "plain", row["rank"]))[:40]:
+        middle_x, middle_y = (median(row[side] for row in clouds[trend["trend_id"]]) for side in "xy")
+        plot.name(middle_x, middle_y, trend["name"], trend["tone"], centred=True)
     return plot.bare("plot map")
 
 

@@ -80,6 +80,10 @@ class Trends:
     def featured_ids(self) -> set[str]:
         return {row["trend_id"] for rows in self.featured.values() for row in rows}
 
+    @property
+    def incomplete(self) -> bool:
+        return not self.results[patents.TREND_SERIES].complete.all()
+
     def also(self) -> dict[str, list[Row]]:
         """Those that get only their names on the first screen."""
         rest = [row for row in self.all if row["trend_id"] not in self.featured_ids and not self.results.paper]

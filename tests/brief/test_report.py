@@ -7,10 +7,10 @@ import pytest
 
 import techtrend
 from techtrend.core.batch import Batch
-from techtrend.core.errors import InputError
+from techtrend.core.errors import InputError, SettingsError
 from techtrend.core.run import utc_now
 from techtrend.core.tables import patents
-from techtrend.core.tables.inputs import NEWS, PRICES
+from techtrend.core.tables.inputs import NEWS, PATENTS, PRICES
 from techtrend.core.tables.news import COMPANY_SIGNALS
 from techtrend.core.tables.runs import SCORES
 from techtrend.core.tables.sources import SOURCES
@@ -205,6 +205,26 @@ def test_it_records_its_making_and_credits_sources_but_gives_away_no_key(home):
         assert recorded in page
     for withheld in ("hunter2", "hunter3", "/private/folder", "The Lens"):
         assert withheld not in page
+
+
+def test_a_patent_with_no_usable_address_links_by_its_number(home):
+    page = write_brief(store_results(home, url="file:///etc/passwd")).read_text()
+    assert 'href="https://patents.google.com/patent/US' in page
+    assert "file:" not in page
+
+
+def test_lens_is_credited_with_the_logo_that_the_user_supplies(home, tmp_path):
+    day, logo = [AS_OF], tmp_path / "logo.png"
+    load(home, PATENTS, "lens", patent_id="US1234567B2", title="A cell", publication_date=day)
+    home.settings_file.write_text(f"[brief]\nlens_logo = '{logo}'")
+    context = store_results(home)
+    with pytest.raises(SettingsError, match=r"Correct brief\.lens_logo"):
+        write_brief(context)
+    logo.write_bytes(b"PNG")
+    page = write_brief(context).read_text()
+    assert 'src="data:image/png;base64,UE5H"' in page
+    assert "Data sourced from The Lens" in page
+    assert "step failed" not in page
 
 
 def test_the_command_prints_outside_text_as_text_and_keeps_the_synthetic_label(home, cli):
