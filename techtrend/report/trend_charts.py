@@ -74,7 +74,9 @@ def size_against_growth(trends: Sequence[Row], alone: bool) -> Markup | None:
 
 
 def news_against_patents(trends: Sequence[Row]) -> Markup | None:
-    trends = [row for row in trends if row["headlines"] and None not in (row["news_growth"], row["growth"])]
+    # A trend with no headlines at all belongs here only if that silence is the finding.
+    noticed = (row for row in trends if row["headlines"] or row["reading"] == "quiet building")
+    trends = [{**row, "news_growth": row["news_growth"] or 0} for row in noticed if row["growth"] is not None]
     if not trends:
         return None
     x = _change_axis([trend["growth"] for trend in trends], "Expected change in share of patents")

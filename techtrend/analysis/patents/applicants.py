@@ -56,11 +56,11 @@ _IGNORED = re.compile(
 class ApplicantRollup:
     def __init__(self, companies: Iterable[Company]) -> None:
         companies = sorted(companies, key=lambda company: company.always)
-        self._known = {_key(name): c.name for c in companies for name in (*c.applicants, c.name) if _key(name)}
+        self._known = {name_key(name): c.name for c in companies for name in (*c.applicants, c.name) if name_key(name)}
 
     def known(self, applicant: str) -> str | None:
         """The known company that this is, or is a subsidiary of."""
-        words = _key(applicant)
+        words = name_key(applicant)
         while words not in self._known and len(words) > 1 and words[-1] in _SUBSIDIARY_WORDS:
             words = words[:-1]
         return self._known.get(words)
@@ -83,7 +83,7 @@ class ApplicantRollup:
         known = {name: self.known(name) or named.known(name) for name in uses}
         commonest: dict[tuple[str, ...], str] = {}
         company = {
-            name: known[name] or commonest.setdefault(_key(name), _tidy(name))
+            name: known[name] or commonest.setdefault(name_key(name), _tidy(name))
             for name in sorted(uses, key=lambda name: (-uses[name], name))
         }
 
@@ -99,7 +99,7 @@ class ApplicantRollup:
 
 
 @lru_cache(maxsize=200_000)
-def _key(name: str) -> tuple[str, ...]:
+def name_key(name: str) -> tuple[str, ...]:
     plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)).casefold()
     # Japanese documents give a foreign applicant's name twice, the second time in Latin letters.
     latin = re.search(r"(?<=[\u30a0-\u30ff])\s*([a-z][a-z .,&-]{8,})$", plain)

@@ -1,7 +1,7 @@
 """Learning technologies from tagged titles, and naming those of untagged ones.
 
-Two networks give each technology its own chance, so a post can have several or none. One reads pieces of words, and
-knows names such as `nsstring`; the other reads the sentence embedding, and knows what a title is about.
+Two networks give each technology, and "none of these", a chance of its own, so a post can have several. One reads
+pieces of words, and knows names such as `nsstring`; the other reads the sentence embedding, and knows the subject.
 """
 
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ from torch import Tensor, nn
 
 from techtrend.analysis.learning.networks import feed_forward
 from techtrend.analysis.learning.training import Examples, Learner
+from techtrend.analysis.posts.off_topic import off_topic_titles
 from techtrend.core.checkpoint import Checkpoint, Shelf
 from techtrend.core.interfaces import Encoder
 from techtrend.core.tables.posts import NONE_OF_THESE
@@ -30,11 +31,11 @@ _TITLE_CHARACTERS = 300
 _TITLES_AT_ONCE = 20_000
 _FEWEST_STEPS = 200
 _BATCH = 256
-_EPOCHS = {"terms": 5, "meaning": 10}
-_RATES = {"terms": 0.1, "meaning": 3e-3}
-_TERMS_WEIGHT = 0.55
-_LEAST_CHANCE = 0.1
-"""Where even the likeliest technology has less, the answer is none of these."""
+_EPOCHS = {"terms": 4, "meaning": 15}
+_RATES = {"terms": 0.15, "meaning": 4e-3}
+_TERMS_WEIGHT = 0.5
+_OFF_TOPIC = (60, 400)
+_LEAST_CHANCE = 0.05
 _LIKELY = 0.5
 
 
@@ -50,37 +51,39 @@ class TitleClassifier:
     ) -> None:
         """`tagged` has title and tags. Posts with none of the `technologies` teach what "none of these" looks like."""
         self._technologies, self._encoder = np.array(technologies, dtype=object), encoder
-        saved = {name: shelf.get(name) for name in ("rarity", *_EPOCHS)}
-        if (rarity := saved.pop("rarity")) and all(saved.values()):
-            self._rarity, self._width = rarity.arrays["rarity"], rarity.details["width"]
+        saved = {name: shelf.get(name) for name in _EPOCHS}
+        if (found := shelf.get("term weights")) and all(saved.values()):
+            self._term_weights, self._width = found.arrays["weights"], found.details["width"]
             self._learners = {name: self._learner(name, seed, checkpoint) for name, checkpoint in saved.items()}
             return
-        titles = tagged["title"].tolist()
+        off_topic = off_topic_titles(int(np.clip(len(tagged), *_OFF_TOPIC)), seed)
+        titles = [*tagged["title"], *off_topic]
+        targets = np.pad(_targets(tagged["tags"], technologies), [(0, len(off_topic)), (0, 0)])
+        targets = np.column_stack([targets, ~targets.any(axis=1)])
         terms = _terms(titles)
-        self._rarity = np.log((1 + len(titles)) / (1 + terms.getnnz(axis=0))).astype(np.float32) + 1
+        self._term_weights = _informativeness(terms, targets)
         inputs = self._inputs(titles, terms)
         self._width = inputs["meaning"].shape[1]
-        tags = tagged["tags"].reset_index(drop=True).explode()
-        columns = pd.Index(technologies).get_indexer(tags)
-        targets = np.zeros((len(titles), len(technologies)), np.float32)
-        targets[tags.index[columns >= 0], columns[columns >= 0]] = 1
         self._learners = {name: self._learner(name, seed) for name in _EPOCHS}
         for name, learner in self._learners.items():
-            epochs = max(_EPOCHS[name], _FEWEST_STEPS // (1 + len(titles) // _BATCH))
+            epochs = max(_EPOCHS[name], _FEWEST_STEPS // (1 + len(targets) // _BATCH))
             learner.fit(Examples(inputs[name], targets), epochs=epochs, batch_size=_BATCH, anneal=True)
             arrays = learner.checkpoint().arrays
             shelf[name] = Checkpoint({key: array for key, array in arrays.items() if key.startswith("network.")})
-        shelf["rarity"] = Checkpoint({"rarity": self._rarity}, {"width": self._width})
+        shelf["term weights"] = Checkpoint({"weights": self._term_weights}, {"width": self._width})
 
     def label(self, titles: Sequence[str]) -> pd.DataFrame:
         """For each title: technology, chance and technologies, as in `post_labels`."""
         blocks = (titles[start : start + _TITLES_AT_ONCE] for start in range(0, len(titles), _TITLES_AT_ONCE))
         chances = np.concatenate([self._chances(block) for block in blocks])
+        chances, none = chances[:, :-1], chances[:, -1]
         best = chances.max(axis=1)
-        counted = chances >= np.clip(best, _LEAST_CHANCE, _LIKELY)[:, None]
+        # The likeliest technology must beat both "none of these" and a blind guess.
+        named = (best > none) & (best >= max(_LEAST_CHANCE, 1 / (1 + len(self._technologies))))
+        counted = (chances >= np.minimum(best, _LIKELY)[:, None]) & named[:, None]
         return pd.DataFrame(
             {
-                "technology": np.where(counted.any(axis=1), self._technologies[chances.argmax(axis=1)], NONE_OF_THESE),
+                "technology": np.where(named, self._technologies[chances.argmax(axis=1)], NONE_OF_THESE),
                 "chance": best,
                 "technologies": [list(self._technologies[row]) for row in counted],
             }
@@ -93,14 +96,14 @@ class TitleClassifier:
 
     def _inputs(self, titles: Sequence[str], terms: sparse.csr_matrix) -> dict[str, np.ndarray]:
         vectors = self._encoder(titles)
-        weighted = normalize(terms @ sparse.diags_array(self._rarity))
+        weighted = normalize(terms @ sparse.diags_array(self._term_weights))
         return {"terms": _packed(weighted), "meaning": vectors * np.sqrt(vectors.shape[1])}
 
     def _learner(self, name: str, seed: int, checkpoint: Checkpoint | None = None) -> Learner:
-        outputs = len(self._technologies)
+        outputs = len(self._technologies) + 1
         builders = {
-            "terms": partial(_TermScores, outputs),
-            "meaning": partial(feed_forward, self._width, [512], outputs, 0.5),
+            "terms": lambda: _TermScores(outputs),
+            "meaning": lambda: nn.Sequential(nn.Dropout(0.15), feed_forward(self._width, [512], outputs, 0.5)),
         }
         loss = nn.functional.binary_cross_entropy_with_logits
         return Learner(builders[name], loss, seed=seed, learning_rate=_RATES[name], checkpoint=checkpoint)
@@ -125,6 +128,23 @@ def _terms(titles: Sequence[str]) -> sparse.csr_matrix:
     shortened = [title[:_TITLE_CHARACTERS] for title in titles]
     pieces = hashing(analyzer="char_wb", ngram_range=(3, 5)).transform(shortened)
     return pieces + 2 * hashing(token_pattern=r"\.?\w+[+#]*").transform(shortened)
+
+
+def _targets(tags: pd.Series, technologies: Sequence[str]) -> np.ndarray:
+    each = tags.reset_index(drop=True).explode()
+    columns = pd.Index(technologies).get_indexer(each)
+    targets = np.zeros((len(tags), len(technologies)), np.float32)
+    targets[each.index[columns >= 0], columns[columns >= 0]] = 1
+    return targets
+
+
+def _informativeness(terms: sparse.csr_matrix, targets: np.ndarray) -> np.ndarray:
+    """How far each term moves the odds of the technologies from their usual ones. A rare term is trusted less."""
+    usual = (targets.sum(axis=0) + 1) / (targets.sum(axis=0) + 1).sum()
+    given = (terms > 0).T @ targets + usual
+    given /= given.sum(axis=1, keepdims=True)
+    uses = terms.getnnz(axis=0)
+    return ((given * np.log(given / usual)).sum(axis=1) * uses / (uses + 2) + 0.1).astype(np.float32)
 
 
 def _packed(terms: sparse.csr_matrix) -> np.ndarray:

@@ -15,7 +15,7 @@ from techtrend.core.interfaces import Map
 from techtrend.core.notice import Notice
 from techtrend.core.settings.demand import DemandSettings
 
-WEIGHTS = {"smoothing": 0.6, "lstm": 0.25, "arima": 0.15}
+WEIGHTS = {"smoothing": 0.5, "lstm": 0.5}
 _RULES = {
     "smoothing": rules.smoothing,
     "linear": rules.linear,

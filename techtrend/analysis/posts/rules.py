@@ -16,6 +16,8 @@ _LINE_YEARS = 2
 _PAST_ORIGINS = 48
 _PRIOR_YEARS = 3
 """The smoother's own idea of its errors counts for this many years of one series' record."""
+_MARGIN = 1.05
+"""The future holds kinds of surprise that the past did not: without it, bands held 76%."""
 _ARIMA_PERIODS = 120
 
 
@@ -32,12 +34,13 @@ def seasonal(history: History, origin: int, steps: np.ndarray) -> np.ndarray:
 
 
 def linear(history: History, origin: int, steps: np.ndarray) -> np.ndarray:
-    """The least-squares line through the last two years."""
-    values = np.ma.masked_invalid(history.filled[:, : origin + 1][:, -_LINE_YEARS * history.rhythm.per_year :])
+    """The least-squares line through the last two years, kept above zero."""
+    values = np.ma.masked_invalid(np.exp(history.filled[:, : origin + 1][:, -_LINE_YEARS * history.rhythm.per_year :]))
     times = np.arange(1 - values.shape[1], 1) + 0 * values
     middle = times.mean(axis=1, keepdims=True)
     slope = ((times - middle) * values).sum(axis=1) / ((times - middle) ** 2).sum(axis=1)
-    return (values.mean(axis=1, keepdims=True) + slope.filled(0)[:, None] * (steps - middle)).filled(np.nan)
+    line = values.mean(axis=1, keepdims=True) + slope.filled(0)[:, None] * (steps - middle)
+    return np.log(np.ma.maximum(line, values.min(axis=1, keepdims=True) / 4).filled(np.nan))
 
 
 def smoothing(history: History, origin: int, steps: np.ndarray) -> np.ndarray:
@@ -55,7 +58,7 @@ def banded(rule: Rule, history: History, steps: np.ndarray) -> np.ndarray:
         if len(known := known[np.isfinite(known)]):
             years = len(known) / len(part) * stride / history.rhythm.per_year
             stretch[part] += (np.quantile(known, 0.8) - Z_90) * years / (years + _PRIOR_YEARS)
-    reach = stretch * history.error(history.last, steps)
+    reach = _MARGIN * stretch * history.error(history.last, steps)
     return rule(history, history.last, steps)[..., None] + reach[..., None] * SIDES
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
 from functools import partial
 
-from techtrend.analysis.patents.applicants import ApplicantRollup, _key
+from techtrend.analysis.patents.applicants import ApplicantRollup, name_key
 from techtrend.core.companies import Company, known_companies
 from techtrend.core.notice import Notice
 from techtrend.core.settings.sources import TOKENS
@@ -74,7 +74,7 @@ def _searches(fetch: Fetch) -> Iterator[tuple[str, Search, Belongs | None]]:
 
 def _shortest(names: list[str]) -> list[str]:
     """Also as patent offices shorten them. A search for Microsoft finds Microsoft Technology Licensing too."""
-    spellings = [*(" ".join(_key(name)) for name in names), *names]
+    spellings = [*(" ".join(name_key(name)) for name in names), *names]
     spaced = {f" {name.casefold()} ": name for name in spellings}
     return [name for own, name in spaced.items() if not any(other in own for other in spaced.keys() - {own})]
 

@@ -1,0 +1,28 @@
+from datetime import date
+
+import pytest
+
+from techtrend.core.step import Step
+from techtrend.storage.inputs import read_input
+from techtrend.storage.warehouse import Warehouse
+from techtrend.tasks.context import open_run
+from techtrend.tasks.post_panels import read_panels
+
+
+@pytest.fixture(autouse=True)
+def few_trials(monkeypatch):
+    monkeypatch.setenv("TECHTREND_DEMAND__TRIALS", "2")
+
+
+@pytest.fixture
+def view(home):
+    return lambda name, as_of=date.max: read_input(Warehouse(home), name, as_of)
+
+
+@pytest.fixture
+def panels(home):
+    def read(as_of=None, **settings):
+        with open_run("test", {"demand": settings}, home=home.root, as_of=as_of) as context:
+            return read_panels(context, context.run.as_of, Step("test"))
+
+    return read

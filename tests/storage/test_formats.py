@@ -1,0 +1,54 @@
+"""Each file in formats/ rebuilds a warehouse as that format wrote it, with one synthetic row in every table."""
+
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import techtrend
+from techtrend.storage import schema
+from techtrend.storage.publish import publish_snapshot
+from techtrend.storage.warehouse import Warehouse
+
+FORMATS = Path(__file__).with_name("formats")
+COLUMNS = """SELECT table_schema, table_name, column_name, data_type, is_nullable
+    FROM information_schema.columns ORDER BY ALL"""
+
+
+def write_format(home, version):
+    home.create()
+    with duckdb.connect(home.warehouse) as connection:
+        connection.execute((FORMATS / f"{version}.sql").read_text())
+        tables = connection.execute("SELECT schema_name || '.' || table_name FROM duckdb_tables()").fetchall()
+        return {name: connection.execute(f"FROM {name}").df() for (name,) in tables if name != "main.format"}
+
+
+@pytest.mark.parametrize("version", range(1, schema.current_format() + 1))
+def test_a_home_of_each_format_opens_whole_and_matches_the_declarations(home, version):
+    written = write_format(home, version)
+    warehouse = Warehouse(home)
+    for name, rows in written.items():
+        assert len(rows) == 1 and warehouse.frame(f"FROM {name}")[rows.columns].equals(rows), name
+    with duckdb.connect() as fresh, warehouse.connection(read_only=True) as opened:
+        schema.create_schema(fresh)
+        assert opened.execute(COLUMNS).fetchall() == fresh.execute(COLUMNS).fetchall(), "a migration is missing"
+    publish_snapshot(warehouse)
+    views = "SELECT schema_name || '.' || view_name FROM duckdb_views() WHERE NOT internal"
+    counts = {
+        name: len(techtrend.sql(f"FROM {name}", home=home.root).rows)
+        for (name,) in techtrend.sql(views, home=home.root).rows
+    }
+    assert counts["main.news"] == counts["history.trends"] == 1
+
+
+def test_migrations_run_in_order_and_a_failed_one_leaves_no_trace(home, monkeypatch):
+    write_format(home, schema.current_format())
+    released = list(schema.MIGRATIONS)
+    first = "UPDATE observed.news SET title = 'one'"
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, first, "DELETE FROM observed.news; SELECT error('halt')"])
+    with pytest.raises(duckdb.Error, match="halt"):
+        Warehouse(home).frame("SELECT 1")
+    monkeypatch.setattr(
+        schema, "MIGRATIONS", [*released, "FAILS IF RUN AGAIN", "UPDATE observed.news SET title = title || ' two'"]
+    )
+    assert Warehouse(home).frame("SELECT title FROM observed.news")["title"].tolist() == ["one two"]
