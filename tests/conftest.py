@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from datetime import date
@@ -12,6 +13,9 @@ from techtrend.core.home import Home
 from techtrend.sources.sample import write_sample
 
 GUARD = Path(__file__).parent / "guard"
+
+# A shell starts background jobs with Ctrl-C ignored, and the programs that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -27,7 +27,8 @@ def serve_deployments(server: Server, schedules: ScheduleSettings) -> None:
         ("monthly", deployments.monthly, schedules.monthly),
         ("ad-hoc", deployments.ad_hoc, None),
     ]
-    offered = [
+    # Prefect types each as possibly a coroutine, which it is only inside an event loop.
+    offered: list[Any] = [
         flow.to_deployment(
             name,
             schedule=Cron(cron, timezone=schedules.timezone, slug=name) if cron else None,

@@ -36,7 +36,7 @@ def load_tagger(folder: Path | None = None, *, entities: bool = False) -> "Langu
     # NumPy's matrix product tags twice as fast as the one that spaCy brings.
     ops = NumpyOps(use_blis=False)
     for _, component in tagger.pipeline:
-        for layer in component.model.walk() if getattr(component, "model", None) else ():
+        for layer in model.walk() if (model := getattr(component, "model", None)) else ():
             layer.ops = ops
     return tagger
 

@@ -27,8 +27,8 @@ Results are only ever added. Each view also has `run_id`, `as_of_date`, `preset`
     "observed": """\
 ## Inputs
 
-Schema `observed` keeps each row as it was loaded, with its `load_id` and the `known_from` date on which it became public.
-These views merge the copies: {views}.
+Schema `observed` keeps each row as it was loaded, with its `load_id` and the `known_from` date on which it became
+public. These views merge the copies: {views}.
 """,
     "main": "## Bookkeeping\n",
 }

@@ -30,9 +30,3 @@ def _inside(rows: pd.DataFrame, judged: pd.DataFrame, kind: str, step: Step | No
     if step:
         step.frames[FIELD_EDGES], step.parts[FIELD_EDGES] = edges(rows, judged, kind), [kind]
     return rows[judged["inside"]]
-
-
-def field_companies(context: Context) -> dict[str, str]:
-    from techtrend.tasks.filers import field_companies
-
-    return field_companies(context)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     """The system's Chromium where there is one, else Playwright's own (`playwright install chromium`)."""
     with sync_playwright() as playwright:

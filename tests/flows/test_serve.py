@@ -38,8 +38,8 @@ class Site:
 
     def start(self, nightly=NOT_SOON):
         self.home.settings_file.write_text(
-            f'[schedules]\nnightly = "{nightly}"\nmonthly = "{NOT_SOON}"\ntimezone = "Asia/Tokyo"\nretry_seconds = [0]\n'
-            "[prices]\ntrials = 1\n[sources]\nprice_years = 2\n"
+            f'[schedules]\nnightly = "{nightly}"\nmonthly = "{NOT_SOON}"\ntimezone = "Asia/Tokyo"\n'
+            "retry_seconds = [0]\n[prices]\ntrials = 1\n[sources]\nprice_years = 2\n"
         )
         alert_url = self.alerts.url.replace("http", "json", 1) + "/s3cr3t"
         self.service = Service(self.home, self.port, **self.sources.environment, TECHTREND_APPRISE_URL=alert_url)

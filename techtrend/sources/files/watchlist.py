@@ -38,7 +38,7 @@ def read_watchlist(path: Path) -> list[dict[str, Any]]:
     """One dictionary of watchlist keys per row, without those whose cell is empty."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
-    entries = []
+    entries: list[dict[str, Any]] = []
     try:
         for reading in read_files(Kind([Layout("table", _COMPANIES, _HEADINGS)]), [path], Hints()):
             for batch in reading.batches:

@@ -28,8 +28,10 @@ _POST = {
     "url": ("link",),
 }
 _DATE = ("day", "week", "month", "m", "year month", "period", "creation date", "created at")
-_COUNT = ("count", "counts", "questions", "n", "total", "cnt", "question count", "post count", "tag count")
-_COUNT += tuple(f"{many} {what}" for many in ("n", "num", "number of", "total") for what in ("posts", "questions"))
+_COUNT = (
+    *("count", "counts", "questions", "n", "total", "cnt", "question count", "post count", "tag count"),
+    *(f"{many} {what}" for many in ("n", "num", "number of", "total") for what in ("posts", "questions")),
+)
 _COUNTS = {"date": _DATE, "technology": (*_TAG, "tags"), "posts": _COUNT, "year": ()}
 _NAMES_OF_TOTAL = ("all", "total", "all posts", "all questions", "*")
 
