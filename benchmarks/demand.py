@@ -39,9 +39,14 @@ def labels(home):
 
 
 def outlook(home):
-    for name in ("monthly-languages", "datascience-tags"):
-        techtrend.ingest("posts", POSTS / f"{name}.csv", home=home / name)
-        scores = techtrend.backtest_demand(since=2016, until=2021, home=home / name).scores
+    """The third set had no part in the design: it takes the sites that Hacker News links to for tags."""
+    stories = pd.concat(pd.read_parquet(file) for file in sorted(POSTS.parent.glob("news/hn-*.parquet")))
+    sites = stories["url"].str.extract(r"://(?:www\.)?([^/]+)")[0]
+    pd.DataFrame({"created_at": stories["published_at"], "tags": sites}).dropna().to_parquet(home / "sites.parquet")
+    sets = {POSTS / "monthly-languages.csv": 2016, POSTS / "datascience-tags.csv": 2016, home / "sites.parquet": 2019}
+    for path, first in sets.items():
+        techtrend.ingest("posts", path, home=home / path.stem)
+        scores = techtrend.backtest_demand(since=first, until=first + 5, home=home / path.stem).scores
         scores = scores[scores["metric"].isin(["relative_mase", "coverage"])]
         cells = [f"{row.value:.3f} ({row.value_low:.2f} to {row.value_high:.2f})" for row in scores.itertuples()]
         print(scores.assign(cell=cells).pivot(index=["subject", "model", "cases"], columns="metric", values="cell"))

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from techtrend.core.errors import TechtrendError
@@ -28,9 +29,11 @@ def connected(server: Server, **for_children: str) -> Iterator[None]:
             try:
                 yield
             finally:
-                # Task runs and logs are sent in the background, by workers that are tied to this server.
-                EventsWorker.drain_all(timeout=10)
-                APILogWorker.drain_all(timeout=10)
+                # Task runs and logs are sent in the background, by workers that are tied to this server. Where an
+                # event loop runs, as in a notebook, draining them would only return a coroutine; hence the thread.
+                with ThreadPoolExecutor(1) as thread:
+                    for worker in (EventsWorker, APILogWorker):
+                        thread.submit(worker.drain_all, timeout=10).result()
 
 
 @contextmanager

@@ -23,7 +23,7 @@ def test_the_planted_trends_are_recovered(home, seed):
     trends = techtrend.trends(home=home.root).trends
     rising, fading, big = (trend_of(planted, trends) for planted in (world.rising, world.fading, world.big))
     assert (rising["rank"], rising["status"]) == (1, "rising")
-    assert (fading["rank"], fading["status"]) == (len(trends), "fading")
+    assert (fading["growth"], fading["status"]) == (trends["growth"].min(), "fading")
     assert big["families"] == trends["families"].max() and big["status"] not in ("rising", "fading")
     selected = techtrend.sql("SELECT company FROM company_signals WHERE selected", home=home.root).rows
     assert {name for (name,) in selected} == {firm.name for firm in world.firms if firm.bursting}

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import techtrend
+from techtrend.core.errors import InputError
 from techtrend.sources.files.replies import stack_exchange
 from tests.demand.synthetic import load
 
@@ -19,7 +20,9 @@ DUMP = """<?xml version="1.0" encoding="utf-8"?>
 def failure(home, name, text):
     path = home.root.parent / name
     path.write_text(text)
-    return "".join(techtrend.ingest("posts", path, home=home.root).failed.values())
+    with pytest.raises(InputError) as refused:
+        techtrend.ingest("posts", path, home=home.root)
+    return str(refused.value)
 
 
 def test_every_spelling_of_tags_gives_the_same_distinct_tags(home, view):

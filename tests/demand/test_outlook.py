@@ -61,7 +61,7 @@ def test_the_backtest_replays_the_step_and_beats_last_value_on_planted_trends(ho
 
 @pytest.mark.parametrize(("period", "steps"), [("week", 13), ("day", 91)])
 def test_days_and_weeks_are_forecast_too(home, period, steps):
-    load(home, tagged_posts("2020-01-01", "2020-09-10 06:00", 3, {"go": 0.7, "r": 0.3}))
+    load(home, tagged_posts("2020-01-01", "2020-09-10 12:00", 12, {"go": 0.7, "r": 0.3}))
     result = techtrend.demand(period=period, months=3, home=home.root)
     own = result.forecasts.query("technology == 'go' and model == 'outlook'")
     assert len(own) == steps

@@ -241,7 +241,10 @@ def test_after_kill_9_a_restart_has_its_schedules_and_makes_one_run_of_the_misse
     assert site.service.stop() == 0
     site.start()
     service = site.service
-    nightly = {"any_": [service.deployments()["nightly"].id]}
+    paused = service.deployments()["nightly"]
+    assert not paused.schedules[0].active, "the first test paused it, and a restart must respect that"
+    service.client.update_deployment_schedule(paused.id, paused.schedules[0].id, active=True)
+    nightly = {"any_": [paused.id]}
 
     def planned():
         runs = service.runs(deployment_id=nightly, state={"type": {"any_": ["SCHEDULED"]}})

@@ -100,13 +100,11 @@ class ApplicantRollup:
 
 @lru_cache(maxsize=200_000)
 def name_key(name: str) -> tuple[str, ...]:
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)).casefold()
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold()
     # Japanese documents give a foreign applicant's name twice, the second time in Latin letters.
-    latin = re.search(r"(?<=[\u30a0-\u30ff])\s*([a-z][a-z .,&-]{8,})$", plain)
-    plain = re.sub(
-        r"\(.*?\)|\[.*?\]|[.'/]|股份有限公司|有限责任公司|有限公司|株式会社", "", latin[1] if latin else plain
-    )
-    words = re.findall(r"\w+", unicodedata.normalize("NFC", plain).replace("주식회사", " "))
+    latin = re.search(r"(?<=[\u3099-\u30ff])\s*([a-z][a-z .,&-]{8,})$", plain)
+    plain = _IGNORED.sub("", unicodedata.normalize("NFC", latin[1] if latin else plain))
+    words = re.findall(r"\w+", plain)
     return tuple(_SHORT_FORMS.get(word, word) for word in words if word not in _LEGAL_FORMS) or tuple(words)
 
 

@@ -13,7 +13,6 @@ _QUARTER_DAYS = 365.25 / 4
 _RATES = np.linspace(-2, 2, 401).round(2)
 # Student's t, which holds back a rate seen in few families and hardly one seen in many.
 _PRIOR = (1 + (_RATES / 0.3) ** 2 / 3) ** -2
-_CHANCE_OF_ONE_RATE = 0.3
 # The next window's share is expected to gain this many years of the present rate. Rates do not last.
 _CARRY_YEARS = 0.75
 _YEARS = -np.arange(_QUARTERS) / 4
@@ -40,21 +39,18 @@ def expected_growth(counts: NDArray, counted: NDArray) -> pd.DataFrame:
 
     A trend's share is taken to change exponentially over a window, at one rate in every stratum but from a level of
     its own in each. So only *when* a stratum's families fall on the trend counts, never how many families the stratum
-    has, or when it starts and stops. The window before adds its evidence as far as the same rate explains it too.
+    has, or when it starts and stops. The window before can make a direction sure, but adds nothing to the estimate,
+    since old rates foretell nothing.
     """
     dispersion, totals = _dispersion(counts), counts.sum(axis=0)
-    recent, window, both = (_log_likelihood(counted, totals, t) for t in (_RECENT_YEARS, _YEARS[:_WINDOW], _YEARS))
-    recent, earlier, both = (
-        np.exp((fit - fit.max(axis=1, keepdims=True)) / dispersion) for fit in (recent, both - window, both)
-    )
-    at_any_rate = np.average(earlier, axis=1, weights=_PRIOR, keepdims=True)
-    posterior = _PRIOR * recent * (_CHANCE_OF_ONE_RATE * earlier + (1 - _CHANCE_OF_ONE_RATE) * at_any_rate)
+    fits = (_log_likelihood(counted, totals, times) for times in (_RECENT_YEARS, _YEARS))
+    posterior, both = (_PRIOR * np.exp((fit - fit.max(axis=1, keepdims=True)) / dispersion) for fit in fits)
     posterior /= posterior.sum(axis=1, keepdims=True)
 
     low, high = (_RATES[(posterior.cumsum(axis=1) < level).sum(axis=1)] for level in (0.05, 0.95))
     rates = pd.DataFrame({"growth": posterior @ _RATES, "growth_low": low, "growth_high": high})
     same_way = np.heaviside(np.outer(rates["growth"], _RATES).round(12), 0.5)
-    chance, chance_over_both = (np.average(same_way, axis=1, weights=odds) for odds in (posterior, _PRIOR * both))
+    chance, chance_over_both = (np.average(same_way, axis=1, weights=odds) for odds in (posterior, both))
     sure = (chance > _SURE) | (chance_over_both > _SURE_OVER_BOTH_WINDOWS)
     return np.expm1(_CARRY_YEARS * rates.round(9)).assign(sure=sure & (low * high > 0))
 

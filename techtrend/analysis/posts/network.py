@@ -25,6 +25,7 @@ _HORIZONS = 12
 _FIRST_ORIGIN = 3
 _EXAMPLES = 3000
 _LEAST_ORIGINS = 24
+_FEWEST_BATCHES = 12
 _EXTREME = 8.0
 
 
@@ -54,7 +55,7 @@ def lstm_band(
     name = f"network-{tuned.trials}"
     learner = _learner(tuned.params, examples, seed, saved := shelf.get(name))
     if not saved:
-        learner.fit(examples, epochs=tuned.params["epochs"], batch_size=128, anneal=True)
+        _fit(learner, tuned.params, examples)
         shelf[name] = learner.checkpoint()
     at_knots = np.sort(learner.predict(_inputs(history, history.last, knots, block)), axis=-1)
     band = np.apply_along_axis(lambda values: np.interp(steps, knots, values), 1, at_knots)
@@ -101,6 +102,17 @@ def _try(train: Examples, validation: Examples, seed: int, trial: optuna.Trial, 
     trial.suggest_int("units", 8, 32, step=8)
     trial.suggest_float("dropout", 0, 0.3)
     trial.suggest_float("rate", 2e-3, 2e-2, log=True)
-    epochs = trial.suggest_int("epochs", 3, 10)
-    learner = _learner(trial.params, train, seed)
-    return Outcome(learner.fit(train, validation, epochs=epochs, batch_size=128, anneal=True, report=report))
+    trial.suggest_int("epochs", 3, 10)
+    return Outcome(_fit(_learner(trial.params, train, seed), trial.params, train, validation, report))
+
+
+def _fit(
+    learner: Learner,
+    params: dict[str, Any],
+    train: Examples,
+    validation: Examples | None = None,
+    report: Report | None = None,
+) -> float:
+    """A few series get smaller batches, or there would be too few updates to learn even a steady trend."""
+    batch = int(np.clip(len(train.inputs) // _FEWEST_BATCHES, 8, 128))
+    return learner.fit(train, validation, epochs=params["epochs"], batch_size=batch, anneal=True, report=report)

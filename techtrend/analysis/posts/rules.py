@@ -17,7 +17,7 @@ _PAST_ORIGINS = 48
 _PRIOR_YEARS = 3
 """The smoother's own idea of its errors counts for this many years of one series' record."""
 _MARGIN = 1.05
-"""The future holds kinds of surprise that the past did not: without it, bands held 76%."""
+"""The future holds kinds of surprise that the past did not."""
 _ARIMA_PERIODS = 120
 
 

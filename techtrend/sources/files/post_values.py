@@ -48,5 +48,5 @@ def counted_spans(dates: pd.Series) -> tuple[pd.Series, pd.Series]:
             raise InputError("Its counts are more than a month apart. Export them by day, week or month.")
         months = dates.dt.to_period("M")
         return months.dt.start_time, months.dt.end_time.dt.normalize()
-    weekly = len(days) > 1 and days.weekday.nunique() == 1
+    weekly = len(days) > 1 and days.day_of_week.nunique() == 1
     return dates, dates + pd.Timedelta(days=6 * weekly)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from techtrend.sources.sample.world import Firm, Technology, World, fill, vocabulary
 
-_FAMILIES = 1100
+_FAMILIES = 1800
 _DAYS = 7 * 365
 _PRIORITY_TO_PUBLICATION = timedelta(days=548)
 # Codes that ISO 3166 leaves to private use, so that no number belongs to a real patent.
@@ -36,7 +36,7 @@ def lens_export(world: World, random: Random, today: date) -> pd.DataFrame:
 
 def _shares(world: World, progress: float) -> list[float]:
     """What one gains the other loses, so every other share stays flat."""
-    moved = 0.26 * progress**2
+    moved = 0.26 * progress**3
     planted = {world.rising.name: 0.02 + moved, world.fading.name: 0.275 - moved, world.big.name: 0.3}
     rest = (1 - sum(planted.values())) / (len(world.technologies) - len(planted))
     return [planted.get(technology.name, rest) for technology in world.technologies]

@@ -8,6 +8,7 @@ import pandas as pd
 from techtrend.core.batch import Batch
 from techtrend.core.errors import InputError
 from techtrend.core.tables.posts import ALL_POSTS, POST_COUNTS, POSTS
+from techtrend.sources.files.dates import is_dated
 from techtrend.sources.files.documents import dig
 from techtrend.sources.files.layout import Layout
 from techtrend.sources.files.post_values import as_tags, counted_spans, site_names, sites_in
@@ -15,7 +16,7 @@ from techtrend.sources.files.replies.stack_exchange import api_questions, dump_q
 from techtrend.sources.files.rows import cells_of, check_rows
 from techtrend.sources.files.sheet import Hints, Kind, Sheet
 from techtrend.sources.files.source import Source
-from techtrend.sources.files.values import as_text, as_value, gather, holds, items_of
+from techtrend.sources.files.values import as_text, as_value, gather, holds, items_of, replace
 
 API, DUMP, QUERY_TOOL = "stack-exchange-api", "stack-exchange-dump", "stack-exchange-query"
 _TAG = ("tag", "tag name", "technology", "language", "label", "topic")
@@ -84,6 +85,8 @@ def _prepare(sheet: Sheet) -> None:
         sheet.cells = sheet.cells.assign(tags=as_tags(cells_of(sheet, "tags")))
     elif "year" in sheet.cells and holds(months := as_text(sheet.cells["date"]), r"^\d\d?$").all():
         sheet.cells["date"] = as_text(sheet.cells["year"]) + "-" + months.str.zfill(2) + "-01"
+    elif not is_dated(sheet.cells["date"]):
+        sheet.cells["date"] = replace(as_text(sheet.cells["date"]), r"^(\d{4})[-/](\d\d?)$", r"\1-\2-01")
     sheet.cells["site"] = site_names(as_value(cells_of(sheet, "site")).fillna(sites_in(cells_of(sheet, "url"))))
 
 
