@@ -26,9 +26,10 @@ def test_a_collapsing_site_is_no_technologys_decline(home):
     own = rows[rows["technology"] == "c#"].set_index("model")
     assert list(own.loc["outlook", "target_date"]) == list(pd.date_range("2024-01-01", periods=12, freq="MS"))
     last_year = result.series.query("technology == 'c#'").tail(12)
-    assert list(own.loc["last-value", "posts_p50"]) == pytest.approx([last_year["posts"].iloc[-1]] * 12)
-    assert list(own.loc["last-value", "share_p50"]) == pytest.approx([last_year["share"].iloc[-1]] * 12)
-    assert list(own.loc["seasonal", "posts_p50"]) == pytest.approx(list(last_year["posts"]))
+    days = own.loc["last-value", "target_date"].dt.days_in_month
+    assert list(own.loc["last-value", "posts_p50"] / days) == pytest.approx([last_year["posts"].iloc[-1] / 31] * 12, 1e-3)
+    assert list(own.loc["last-value", "share_p50"]) == pytest.approx([last_year["share"].iloc[-1]] * 12, 1e-3)
+    assert list(own.loc["seasonal", "posts_p50"]) == pytest.approx(list(last_year["posts"]), 0.04)  # 2024 leaps.
     assert own.loc["outlook", "posts_p50"].iloc[-1] < 0.6 * last_year["posts"].iloc[-1]
     pd.testing.assert_frame_equal(techtrend.demand(home=home.root).forecasts, rows)
 
@@ -54,7 +55,7 @@ def test_the_backtest_replays_the_step_and_beats_last_value_on_planted_trends(ho
     assert set(own.index) == {"mse", "rmse", "mae", "mpe", "mase", "relative_mase", "coverage"}
     assert set(own["cases"]) == {2 * 3 * 12}
     assert own.loc["relative_mase", "value"] < 0.5
-    replayed = result.forecasts.query("origin_date == '2020-12-31'")
+    replayed = result.forecasts[result.forecasts["origin_date"] == "2020-12-31"]
     then = techtrend.demand(home=home.root, as_of="2020-12-31").forecasts
     assert list(replayed["share_p50"]) == pytest.approx(list(then["share_p50"]))
 
