@@ -1,5 +1,6 @@
 """The `techtrend` program: gathers the commands and turns failures into one clear message."""
 
+import gc
 import logging
 import os
 import signal
@@ -10,6 +11,7 @@ from typer import Exit, Option, Typer
 
 from techtrend.cli.options import HomeOption, OfflineOption
 from techtrend.cli.output import say, warn
+from techtrend.core.collector import rare_collections
 from techtrend.core.discovery import modules_of
 from techtrend.core.errors import TechtrendError
 
@@ -56,7 +58,8 @@ def main() -> None:
     # Unwind as for Ctrl-C, so that servers are stopped and drafts removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app(prog_name="techtrend")
+        with rare_collections():
+            app(prog_name="techtrend")
     except Exception as error:
         if os.environ.get("TECHTREND_TRACEBACK"):
             raise
@@ -65,3 +68,6 @@ def main() -> None:
         else:
             warn(f"Unexpected {type(error).__name__}: {error}\nRun `techtrend --traceback ...` and report the output.")
         sys.exit(1)
+    finally:
+        # Or the interpreter, on its way out, would search all that was imported for garbage.
+        gc.freeze()

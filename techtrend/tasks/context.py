@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import pandas as pd
 
+from techtrend.core.collector import rare_collections
 from techtrend.core.errors import InputError
 from techtrend.core.home import Home
 from techtrend.core.interfaces import Encoder, Map
@@ -101,7 +102,7 @@ def open_run(
 ) -> Iterator[Context]:
     """Record a run and yield its context. `changes` are the command's own options, as for `Settings.changed`."""
     home, settings, run = _resolve(changes, scope, options)
-    with writing(home) as warehouse, _work_map(settings) as work_map:
+    with rare_collections(), writing(home) as warehouse, _work_map(settings) as work_map:
         run = start_run(warehouse, command, run.as_of, run.preset, run.scope, settings.model_dump_json())
         yield Context(home, settings, warehouse, run, options.get("field"), work_map)
 

@@ -4,18 +4,20 @@ import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.adamw import adamw
 
 from techtrend.core.checkpoint import Checkpoint
 
 Loss = Callable[[Tensor, Tensor], Tensor]
 """Takes the outputs and the targets of a batch, and gives their mean loss."""
 
+_MOMENTS = ("mean", "square")
+_ADAMW: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False, "fused": True}
 _PREDICTION_BATCH = 2048
 # Below this many parameters, more threads cost more than they save, and make the result depend on the machine.
 _SMALL_NETWORK = 100_000
@@ -46,12 +48,17 @@ class Learner:
     ) -> None:
         self._loss, self._seed, self._learning_rate, self._weight_decay = loss, seed, learning_rate, weight_decay
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self._saved = checkpoint.arrays if checkpoint else {}
-        self._updates = int(self._saved.get("updates", 0))
-        with self._seeded():
+        with self._seeded(updates=0):
             self.network = build().to(self._device)
-        if checkpoint:
-            self.network.load_state_dict(self._saved_tensors("network."))
+        saved = checkpoint.arrays if checkpoint else {}
+        self._updates = int(saved.get("updates", 0))
+        # AdamW's state is held here, since the optimiser class imports PyTorch's compiler, which takes a second.
+        self._weights = list(self.network.parameters())
+        self._moments = {name: [torch.zeros_like(weights) for weights in self._weights] for name in _MOMENTS}
+        self._steps = [torch.tensor(float(self._updates), device=self._device) for _ in self._weights]
+        for name, tensor in self._state().items() if checkpoint else ():
+            if name in saved or name.startswith("network."):
+                tensor.copy_(torch.tensor(saved[name]))
 
     def fit(
         self,
@@ -73,7 +80,7 @@ class Learner:
         # Batches of equal size: a last batch of one example would break batch normalisation.
         batches = math.ceil(len(inputs) / batch_size)
         best_loss, best_epoch, best_weights = math.inf, 0, None
-        with self._seeded(), self._threads():
+        with self._seeded(self._updates), self._threads():
             for epoch in range(epochs):
                 self.network.train()
                 for batch, rows in enumerate(torch.randperm(len(inputs)).to(self._device).tensor_split(batches)):
@@ -99,7 +106,7 @@ class Learner:
         for layer in self.network.modules():
             if isinstance(layer, nn.BatchNorm1d):
                 layer.eval()
-        with self._seeded(), self._threads():
+        with self._seeded(self._updates), self._threads():
             self._update(self._tensor(examples.inputs), self._tensor(examples.targets), 1)
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
@@ -110,28 +117,20 @@ class Learner:
 
     def checkpoint(self, **details: Any) -> Checkpoint:
         """The weights and the optimiser's state: a Learner made from it goes on exactly as this one would."""
-        tensors = {f"network.{name}": value for name, value in self.network.state_dict().items()}
-        for index, state in self._optimiser.state_dict()["state"].items():
-            tensors |= {f"optimiser.{index}.{name}": value for name, value in state.items()}
-        arrays = {name: value.cpu().numpy().copy() for name, value in tensors.items()}
+        arrays = {name: value.cpu().numpy().copy() for name, value in self._state().items()}
         return Checkpoint(arrays | {"updates": np.array(self._updates)}, details)
 
-    @cached_property
-    def _optimiser(self) -> torch.optim.Optimizer:
-        """Made on first use, since it imports half of PyTorch's compiler, and predicting needs none."""
-        optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=self._weight_decay, fused=True)
-        states = {
-            index: self._saved_tensors(f"optimiser.{index}.") for index, _ in enumerate(self.network.parameters())
-        }
-        saved = {index: state for index, state in states.items() if state}
-        optimiser.load_state_dict(optimiser.state_dict() | {"state": saved})
-        return optimiser
+    def _state(self) -> dict[str, Tensor]:
+        moments = {f"{name}.{at}": value for name, own in self._moments.items() for at, value in enumerate(own)}
+        return self.network.state_dict(prefix="network.") | moments
 
     def _update(self, inputs: Tensor, targets: Tensor, rate_share: float) -> None:
-        self._optimiser.param_groups[0]["lr"] = self._learning_rate * rate_share
-        self._optimiser.zero_grad()
-        self._loss(self.network(inputs), targets).backward()
-        self._optimiser.step()
+        loss = self._loss(self.network(inputs), targets)
+        gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, self._weights)]
+        rate = self._learning_rate * rate_share
+        with torch.no_grad():
+            state = (self._moments["mean"], self._moments["square"], [], self._steps)
+            adamw(self._weights, gradients, *state, lr=rate, weight_decay=self._weight_decay, **_ADAMW)
         self._updates += 1
 
     def _outputs(self, inputs: np.ndarray) -> Tensor:
@@ -144,14 +143,10 @@ class Learner:
         kind = np.int64 if values.dtype.kind in "iu" else np.float32
         return torch.from_numpy(np.require(values, kind, ["C", "W"])).to(self._device)
 
-    def _saved_tensors(self, prefix: str) -> dict[str, Tensor]:
-        named = self._saved.items()
-        return {name.removeprefix(prefix): torch.tensor(array) for name, array in named if name.startswith(prefix)}
-
     @contextmanager
-    def _seeded(self) -> Iterator[None]:
+    def _seeded(self, updates: int) -> Iterator[None]:
         with _GENERATOR_LOCK, torch.random.fork_rng(devices=[self._device] if self._device.type == "cuda" else []):
-            seed = int(np.random.SeedSequence([self._seed, self._updates]).generate_state(1)[0])
+            seed = int(np.random.SeedSequence([self._seed, updates]).generate_state(1)[0])
             torch.default_generator.manual_seed(seed)
             if self._device.type == "cuda":
                 torch.cuda.manual_seed(seed)
@@ -160,7 +155,7 @@ class Learner:
     @contextmanager
     def _threads(self) -> Iterator[None]:
         threads = torch.get_num_threads()
-        if sum(weights.numel() for weights in self.network.parameters()) < _SMALL_NETWORK:
+        if sum(weights.numel() for weights in self._weights) < _SMALL_NETWORK:
             torch.set_num_threads(1)
         try:
             yield

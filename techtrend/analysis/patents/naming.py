@@ -135,10 +135,15 @@ def _uses(phrases: Sequence[list[str]], titles: Sequence[str]) -> tuple[list[str
             spelling.setdefault(phrase_key(ending := " ".join(words[-2:])), ending)
     column = {key: place for place, key in enumerate(spelling)}
 
+    beginnings = {key[:end] for key in column for end in range(len(key)) if key[end] == " "}
+
     def held_by(key: str) -> list[int]:
-        words = key.split()
-        spans = (" ".join(words[start:end]) for end in range(len(words) + 1) for start in range(max(end - 4, 0), end))
-        return [column[span] for span in spans if span in column]
+        held: list[int] = []
+        spans: list[str] = []
+        for word in key.split():
+            spans = [*(f"{span} {word}" for span in spans if span in beginnings and span.count(" ") < 3), word]
+            held += [column[span] for span in spans if span in column]
+        return held
 
     within = {phrase: held_by(key) for phrase, key in keys.items()}
     ranks = [
