@@ -14,7 +14,8 @@ from techtrend.report.wording import capital, listed, percent
 _FEATURED, _FEATURED_FADING = 10, 2
 _WATCHED_RANKS, _WATCHED_GROWTH = 5, 0.05
 _BIG_SHARE = 0.1
-_YEARS_DRAWN, _YEARS_COMPARED = 10, 3
+_YEARS_DRAWN, _CLEAR_CHANGE = 0.15
+_YEARS_COMPARED = 10, 3
 _HEAT_TRENDS, _HEAT_COMPANIES = 60, 10
 _ENTRANTS = 200
 _HEAT_STEPS = (0.02, 0.05, 0.1, 0.2)
@@ -205,10 +206,12 @@ def _sentence(trend: Row) -> str:
     if len(years) < 2:
         measured = f"It makes up {percent(trend['share'])} of recent patents." if trend["share"] else ""
     else:
-        (before, then), (after, now) = ((percent(year["share"]), year["year"]) for year in (years[0], years[-1]))
-        if before == after:
-            measured = f"Its share of new patents was {after} in {now}, as in {then}."
+        told = [f"{percent(year['share'])} in {year['year']}" for year in years]
+        first, last = years[0]["share"], years[-1]["share"]
+        clear = abs(last - first) > _CLEAR_CHANGE * max(first, last) and (last - first) * (trend["growth"] or 0) >= 0
+        # Where the two ends would hide the turn that the forecast rests on, the years between are told too.
+        if clear:
+            measured = f"Its share of new patents {'rose' if last > first else 'fell'} from {told[0]} to {told[-1]}."
         else:
-            verb = "rose" if years[-1]["share"] > years[0]["share"] else "fell"
-            measured = f"Its share of new patents {verb} from {before} in {then} to {after} in {now}."
+            measured = f"Its share of new patents was {', '.join(told[-3:-1])} and {told[-1]}."
     return f"{measured} {_READINGS.get(trend['reading'], '')}".strip()

@@ -27,7 +27,9 @@ def test_a_collapsing_site_is_no_technologys_decline(home):
     assert list(own.loc["outlook", "target_date"]) == list(pd.date_range("2024-01-01", periods=12, freq="MS"))
     last_year = result.series.query("technology == 'c#'").tail(12)
     days = own.loc["last-value", "target_date"].dt.days_in_month
-    assert list(own.loc["last-value", "posts_p50"] / days) == pytest.approx([last_year["posts"].iloc[-1] / 31] * 12, 1e-3)
+    assert list(own.loc["last-value", "posts_p50"] / days) == pytest.approx(
+        [last_year["posts"].iloc[-1] / 31] * 12, 1e-3
+    )
     assert list(own.loc["last-value", "share_p50"]) == pytest.approx([last_year["share"].iloc[-1]] * 12, 1e-3)
     assert list(own.loc["seasonal", "posts_p50"]) == pytest.approx(list(last_year["posts"]), 0.04)  # 2024 leaps.
     assert own.loc["outlook", "posts_p50"].iloc[-1] < 0.6 * last_year["posts"].iloc[-1]

@@ -115,5 +115,8 @@ def _tidy(name: str) -> str:
     # Capitals are the databases' habit, but a short word in capitals is more often initials.
     shouted = name.isupper()
     return " ".join(
-        word.title() if shouted and (len(word) > 3 or word.lower() in _SHORT_FORMS.values()) else word for word in words
+        word.title()
+        if shouted and "&" not in word and (len(word) > 3 or word.lower() in _SHORT_FORMS.values())
+        else word
+        for word in words
     ).rstrip(",")
