@@ -75,6 +75,12 @@ class Warehouse:
 
     def _create_or_migrate(self) -> None:
         if not self.home.warehouse.exists():
+            # The next snapshot, of an empty warehouse, would replace the only copy.
+            if self.home.snapshot.exists():
+                raise StorageError(
+                    f"{self.home.warehouse} is missing, but its snapshot is there. To restore it, copy"
+                    f" {self.home.snapshot.name} to {self.home.warehouse.name}. To start afresh, delete the snapshot."
+                )
             with replacing(self.home.warehouse) as draft, connect(draft) as connection:
                 schema.create_schema(connection)
         # Read-only first: merely opening a newer version's file for writing could change it.

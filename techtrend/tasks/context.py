@@ -110,7 +110,7 @@ def open_run(
 def reading(*, even_if_empty: bool = False, **options: Unpack[RunOptions]) -> Context:
     """The context of a command that only looks: no run is recorded, and the snapshot stays."""
     home, settings, run = _resolve(None, None, options)
-    if not (even_if_empty or home.warehouse.exists()):
+    if not (even_if_empty or home.warehouse.exists() or home.snapshot.exists()):
         raise InputError(f"Nothing is loaded in {home.root} yet. Start with `techtrend ingest` or `techtrend run`.")
     return Context(home, settings, Warehouse(home), run, options.get("field"))
 

@@ -65,7 +65,7 @@ def _check_secrets(home: Home) -> Iterator[Check]:
 
 def _check_inputs(home: Home) -> Iterator[Check]:
     days_old, sources = {}, []
-    if home.warehouse.exists():
+    if home.warehouse.exists() or home.snapshot.exists():
         try:
             days_old = Warehouse(home).frame(freshness_query()).set_index("kind")["days_old"].dropna().to_dict()
             sources = Warehouse(home).frame(SOURCES).query("state == 'stale'").to_dict("records")

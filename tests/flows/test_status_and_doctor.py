@@ -6,10 +6,11 @@ from datetime import timedelta
 import pytest
 
 import techtrend
-from techtrend.core.errors import SettingsError
+from techtrend.core.errors import SettingsError, StorageError
 from techtrend.core.home import Home
 from techtrend.core.run import utc_now
 from techtrend.core.settings import load_settings
+from techtrend.tasks.doctor import check_home
 from tests.flows.watching import free_port
 
 
@@ -105,3 +106,14 @@ def test_a_copy_of_the_snapshot_restores_a_home(home, tmp_path):
     load_news(restored, tmp_path, days_old=1)
 
     assert techtrend.sql("SELECT count(*) FROM news", home=restored.root).rows == [(4,)]
+
+
+def test_a_snapshot_without_its_warehouse_is_never_replaced(home, tmp_path):
+    load_news(home, tmp_path, days_old=10)
+    home.warehouse.unlink()
+
+    with pytest.raises(StorageError, match="To restore it, copy"):
+        load_news(home, tmp_path, days_old=1)
+
+    assert techtrend.sql("SELECT count(*) FROM news", home=home.root).rows == [(2,)]
+    assert any(check[:2] == ("warehouse", "problem") for check in check_home(home))
