@@ -2,11 +2,8 @@
 
 import pandas as pd
 
-from techtrend.analysis.prices.signals import companies_to_forecast
-from techtrend.core.companies import find_company, known_companies
 from techtrend.core.tables import Table
 from techtrend.core.tables.market_inputs import EARNINGS, MACRO, TWEETS
-from techtrend.core.tables.news import COMPANY_SIGNALS
 from techtrend.core.tables.next_day import NEXT_DAY_FORECASTS, SENTIMENT_MODEL
 from techtrend.tasks.context import Context
 
@@ -36,17 +33,6 @@ def update_next_day(context: Context) -> None:
         # Nothing keeps an earlier forecast fresh, so the brief must not show it.
         if outdated := list(context.results(NEXT_DAY_FORECASTS)["ticker"]):
             step.frames[NEXT_DAY_FORECASTS], step.parts[NEXT_DAY_FORECASTS] = pd.DataFrame(), outdated
-
-
-def followed_tickers(context: Context) -> list[str]:
-    """Those whose tweets and earnings are fetched: the ones set, else the selected and the watched companies'."""
-    companies = known_companies(context.settings)
-    if names := context.settings.next_day.tickers:
-        tickers = [company.ticker if (company := find_company(companies, name)) else name for name in names]
-    else:
-        watched = [company.ticker for company in companies if company.always]
-        tickers = [*companies_to_forecast(context.results(COMPANY_SIGNALS))["ticker"].dropna(), *watched]
-    return list(dict.fromkeys(ticker.upper() for ticker in tickers if ticker))
 
 
 def _is_loaded(context: Context, table: Table) -> bool:

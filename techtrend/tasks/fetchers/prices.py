@@ -3,21 +3,16 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from techtrend.analysis.prices.signals import companies_to_forecast
-from techtrend.core.companies import known_companies
-from techtrend.core.tables.news import COMPANY_SIGNALS
 from techtrend.sources.services.yahoo import NAME, OVERLAP, Yahoo
 from techtrend.tasks.fetching import Fetch, Job
-from techtrend.tasks.next_day import followed_tickers
+from techtrend.tasks.tickers import followed_tickers, selected_tickers
 
 _LONGEST_CLOSURE = timedelta(days=10)
 
 
 def jobs(fetch: Fetch) -> Iterator[Job]:
     context, sources = fetch.context, fetch.context.settings.sources
-    watched = [company.ticker for company in known_companies(context.settings) if company.always and company.ticker]
-    selected = [*companies_to_forecast(context.results(COMPANY_SIGNALS))["ticker"].dropna(), *watched]
-    selected += followed_tickers(context) if context.settings.next_day.tickers else []
+    selected = [*selected_tickers(context), *followed_tickers(context)]
     marks = {ticker: fetch.mark(f"yahoo {ticker}") for ticker in (*selected, *sources.reference_tickers)}
     stored = context.read(
         "prices", columns="ticker, date, close, adj_close", where="ticker IN $these", these=[*marks, ""]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from techtrend.core.notice import Notice
 from techtrend.sources.services import x
 from techtrend.tasks.fetching import Fetch, Job
-from techtrend.tasks.next_day import followed_tickers
+from techtrend.tasks.tickers import followed_tickers
 
 
 def jobs(fetch: Fetch) -> Iterator[Job]:
