@@ -35,6 +35,9 @@ class Load:
     reasons: Mapping[str, int] = field(default_factory=dict)
     """How many rows were rejected for each reason."""
     tickers: tuple[str, ...] = ()
+    series: tuple[str, ...] = ()
+    query: str | None = None
+    """What a service was asked, or how a file's labels were read."""
 
 
 def store_batch(warehouse: Warehouse, batch: Batch, *, revive: bool = True) -> Load:
@@ -60,8 +63,8 @@ def store_batch(warehouse: Warehouse, batch: Batch, *, revive: bool = True) -> L
         append(connection, table, batch.rows, stamps)
         append(connection, REJECTED_ROWS, batch.rejected, {"load_id": str(load_id)})
     reasons = batch.rejected["reason"].value_counts().to_dict() if len(batch.rejected) else {}
-    tickers = tuple(batch.rows["ticker"].dropna().unique()) if "ticker" in batch.rows else ()
-    return Load(load_id, table.name, batch.origin, *counts, False, batch.layout, reasons, tickers)
+    tickers, series = (tuple(batch.rows[n].dropna().unique()) if n in batch.rows else () for n in ("ticker", "series"))
+    return Load(load_id, table.name, batch.origin, *counts, False, batch.layout, reasons, tickers, series, batch.query)
 
 
 def _fingerprint(connection: DuckDBPyConnection, batch: Batch) -> str:

@@ -12,6 +12,7 @@ from techtrend.storage.warehouse import Warehouse
 PIECE = "load_id || ' ' || ifnull(site, '')"
 """One site's rows in one load: the unit from which data sets are put together."""
 _MOST_TAGS = 5000
+_NEARLY_ALL_TAGGED = 0.999
 _QUANTILES = "[0.1, 0.3, 0.5, 0.7, 0.9]"
 
 
@@ -52,6 +53,18 @@ def read_counts(warehouse: Warehouse, as_of: date) -> pd.DataFrame:
     return warehouse.frame(f"""
         SELECT {PIECE} AS piece, load_id, origin, layout, site, date, last_date, technology, posts, finished
         FROM ({input_query("post_counts_by_load", as_of)}) JOIN loads USING (load_id) ORDER BY load_id, date, technology
+    """)
+
+
+def read_untagged(warehouse: Warehouse, as_of: date) -> pd.DataFrame:
+    """The posts to label. A few strays in a tagged export move no share, and are not worth minutes of training."""
+    return warehouse.frame(f"""
+        SELECT created_at, title, {PIECE} AS piece FROM ({input_query("posts", as_of)})
+        WHERE tags IS NULL AND load_id IN (
+            SELECT load_id FROM observed.posts WHERE known_from <= DATE '{as_of}'
+            GROUP BY load_id HAVING count(tags) < {_NEARLY_ALL_TAGGED} * count(*)
+        )
+        ORDER BY created_at, title, piece
     """)
 
 

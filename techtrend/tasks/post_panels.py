@@ -13,7 +13,6 @@ from techtrend.core.notice import Notice
 from techtrend.core.step import Step
 from techtrend.core.tables.posts import NONE_OF_THESE, POST_LABELS
 from techtrend.storage import posts
-from techtrend.storage.inputs import read_input
 from techtrend.storage.models import ModelStore
 from techtrend.tasks.context import Context
 
@@ -39,8 +38,7 @@ def read_panels(context: Context, as_of: date, step: Step, data_set: str | None 
 
 
 def _label_untagged(context: Context, as_of: date, step: Step) -> pd.DataFrame:
-    columns = f"created_at, title, {posts.PIECE} AS piece"
-    untagged = read_input(context.warehouse, "posts", as_of, columns=columns, where="tags IS NULL")
+    untagged = posts.read_untagged(context.warehouse, as_of)
     nothing = untagged.iloc[:0].reindex(columns=[*POST_LABELS.column_names, "piece"])
     if untagged.empty:
         return nothing

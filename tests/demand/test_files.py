@@ -7,6 +7,8 @@ import pytest
 import techtrend
 from techtrend.core.errors import InputError
 from techtrend.sources.files.replies import stack_exchange
+from techtrend.storage.posts import read_untagged
+from techtrend.storage.warehouse import Warehouse
 from tests.demand.synthetic import load
 
 DUMP = """<?xml version="1.0" encoding="utf-8"?>
@@ -93,6 +95,7 @@ def test_overlapping_files_count_a_post_once_but_twins_twice(home, view):
         'm,TagName,\n"2020-01-01 00:00:00",C#,3\n"2020-02-01 00:00:00",C#,4',
         "date,technology,posts\n2020-01-31,c#,3\n2020-02-29,c#,4",
         "month,c#\n2020-01,3\n2020-02,4",
+        "id,month,c#,Remarks\n1,2020-01,3,\n2,2020-02,4,checked",
         "Year,Month,Tag,Count\n2020,1,c#,3\n2020,2,c#,4",
     ],
 )
@@ -101,6 +104,24 @@ def test_monthly_counts_become_known_when_their_month_ends(home, view, text):
     counts = view("post_counts")[["date", "last_date", "technology", "posts"]].astype(str).to_numpy().tolist()
     assert counts == [["2020-01-01", "2020-01-31", "c#", "3"], ["2020-02-01", "2020-02-29", "c#", "4"]]
     assert len(view("post_counts", date(2020, 2, 28))) == 1
+
+
+def test_a_post_is_known_again_by_an_id_that_was_saved_as_a_decimal(home, view):
+    load(home, "id,created_at,tags\n5,2020-01-01,c", "a.csv")
+    load(home, "id,created_at,tags\n5.0,2020-01-01,c\n,2020-01-02,go", "b.csv")
+    assert len(view("posts")) == 2
+
+
+def test_totals_may_have_marks_of_thousands(home, view):
+    load(home, "day;n_questions\n2020-01-01;3\u00a0001\n2020-01-02;2\u00a0999")
+    assert view("post_counts")["posts"].tolist() == [3001, 2999]
+
+
+def test_a_stray_untagged_post_trains_no_classifier(home):
+    tags = [None, *["c", "go"] * 1000]
+    load(home, pd.DataFrame({"created_at": "2020-01-01", "title": [f"Q{n}" for n in range(2001)], "tags": tags}))
+    load(home, "title\nLabel me", "untagged.csv")
+    assert read_untagged(Warehouse(home), date.max)["title"].tolist() == ["Label me"]
 
 
 def test_bad_counts_are_rejected(home):

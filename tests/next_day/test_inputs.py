@@ -58,6 +58,21 @@ def test_macro_values_wait_for_their_release(load, view):
     assert days(view("macro")["release_date"]) == ["2024-02-25", "2024-03-06"]
 
 
+@pytest.mark.parametrize(
+    ("name", "heading", "series"),
+    [
+        ("pmi", "PMI", "ISM_MAN_PMI"),
+        ("ISM services", "Index", "ISM_NONMAN_NMI"),
+        ("china_pmi", "PMI", "CHINA_PMI"),
+        ("services_prices", "Index", "SERVICES_PRICES"),
+        ("sales_in_millions", "Level", "SALES_IN_MILLIONS"),
+    ],
+)
+def test_only_isms_files_become_its_series_and_remarks_are_no_series(load, name, heading, series):
+    [done] = load("macro", f"Date,{heading},Remarks\n2024-01-01,49.1,revised in Q2\n", f"{name}.csv").loads
+    assert (done.series, done.rows_rejected) == ((series,), 0)
+
+
 def test_stated_releases_replace_the_assumed_one_and_are_all_kept(load, view):
     load("macro", "DATE,GDP\n2014-01-01,99\n")
     vintages = [("2014-04-30", "1"), ("2014-05-29", "2")]

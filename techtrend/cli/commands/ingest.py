@@ -75,6 +75,8 @@ def _describe(load: "Load") -> str:
     if load.load_id is None:
         return f"{name}: no rows"
     tickers = f"{len(load.tickers)} tickers" if len(load.tickers) > 3 else ", ".join(load.tickers)
-    details = ", ".join(filter(None, [f"load {load.load_id}", load.layout, tickers]))
+    series = f"{len(load.series)} series" if len(load.series) > 3 else ", ".join(load.series)
+    reading = load.query if load.kind == "tweets" else None
+    details = ", ".join(filter(None, [f"load {load.load_id}", load.layout, tickers, series, reading]))
     reasons = "".join(f"\n  {count:,} rejected: {reason}" for reason, count in list(load.reasons.items())[:5])
     return f"{name}: {load.rows_loaded:,} rows loaded, {load.rows_rejected:,} rejected ({details}){reasons}"

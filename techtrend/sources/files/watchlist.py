@@ -9,7 +9,8 @@ from techtrend.core.errors import InputError
 from techtrend.core.tables import Column, Table
 from techtrend.sources.files.layout import Layout
 from techtrend.sources.files.reader import read_files
-from techtrend.sources.files.sheet import Hints, Kind
+from techtrend.sources.files.sheet import Hints, Kind, Sheet
+from techtrend.sources.files.values import as_prose
 
 # It goes into the settings and not the warehouse, so it is not among the declared tables.
 _COMPANIES = Table(
@@ -40,7 +41,9 @@ def read_watchlist(path: Path) -> list[dict[str, Any]]:
         raise InputError(f"There is no file {path}.")
     entries: list[dict[str, Any]] = []
     try:
-        for reading in read_files(Kind([Layout("table", _COMPANIES, _HEADINGS)]), [path], Hints()):
+        for reading in read_files(
+            Kind([Layout("table", _COMPANIES, _HEADINGS)], prepare=_plain_names), [path], Hints()
+        ):
             for batch in reading.batches:
                 if len(batch.rejected):
                     raise InputError(f"Line {batch.rejected['line'][0]}: {batch.rejected['reason'][0]}.")
@@ -48,6 +51,11 @@ def read_watchlist(path: Path) -> list[dict[str, Any]]:
     except InputError as error:
         raise InputError(f"No company was added from {path}. {error}") from None
     return entries
+
+
+def _plain_names(sheet: Sheet) -> None:
+    """A name pasted from a web page has non-breaking spaces, and would match no headline."""
+    sheet.cells["name"] = as_prose(sheet.cells["name"])
 
 
 def _entry(row: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from techtrend.sources.files.layout import Layout, fold
 from techtrend.sources.files.rows import cells_of, check_rows
 from techtrend.sources.files.sheet import Hints, Kind, Sheet
 from techtrend.sources.files.source import Source
-from techtrend.sources.files.values import as_value
+from techtrend.sources.files.values import as_value, holds
 
 _COLUMNS = {
     "series": ("series id", "indicator"),
@@ -28,12 +28,14 @@ LAYOUTS = (replace(PLAIN, name="fred", marks=("observation_date",)), PLAIN)
 
 MANUFACTURING, SERVICES = "ISM_MAN_PMI", "ISM_NONMAN_NMI"
 _ISM = {"PMI": MANUFACTURING, "NAPM": MANUFACTURING, "NMI": SERVICES, "NMFCI": SERVICES}
+_ISM_WORDS = {"pmi", "us", "man", "manufacturing", "non", "nonman", "nonmanufacturing", "services"}
 _NO_NAMES = ("value", "index", "actual", "level", "pmi")
 # Days from a period's first day to its release, erring late. ISM reports on the first and third working day.
 _DELAYS = {"UMCSENT": 65, "PERMIT": 55, "GDP": 125, "GDPC1": 125, MANUFACTURING: 35, SERVICES: 38}
 # For any other series: the longest gap between its dates in days, and the delay.
 _DELAYS_BY_PERIOD = ((4, 4), (14, 14), (31, 70), (92, 190))
 _ANNUAL_DELAY = 640
+_NUMBER = r"^[^\pL]*\d[^\pL]*([eE][+-]?\d+|[KMBT])?$"
 
 
 def fred_batch(observations: Sequence[Mapping[str, Any]], series: str, origin: str) -> Batch:
@@ -60,6 +62,8 @@ def _stack_series(sheet: Sheet) -> None:
     if sheet.grid is not None and "value" not in sheet.cells:
         known = sheet.layout.positions(sheet.headings).values()
         places = [place for place in sheet.grid if place not in known and fold(sheet.headings[place])]
+        # A column of remarks is no series.
+        places = [place for place in places if holds(as_value(sheet.grid[place]), _NUMBER).any()] or places
         if not places:
             raise InputError("It has no column of values. Add one, headed by the series' id.")
         stacked = [
@@ -80,9 +84,18 @@ def _series_in(sheet: Sheet, heading: str, columns: int) -> dict[str, str]:
         return {"series": vintage[1], "release_date": vintage[2]}
     if columns > 1 or fold(heading) not in _NO_NAMES:
         return {"series": heading}
-    if re.search("nonman|nmi|servic", fold(sheet.name.stem)):
-        return {"series": SERVICES}
-    return {"series": heading if fold(heading) == "pmi" else sheet.name.stem}
+    return {"series": _ism_in(sheet.name.stem, heading) or sheet.name.stem}
+
+
+def _ism_in(name: str, heading: str) -> str | None:
+    """The ISM series that a file holds. Others publish PMIs too: `china_pmi` is a series of its own."""
+    words = set(re.findall("[a-z]+", name.lower()))
+    is_pmi = fold(heading) == "pmi" or "pmi" in words
+    if not (words & {"ism", "nmi"} or (is_pmi and words <= _ISM_WORDS)):
+        return None
+    if "nmi" in words or re.search("nonman|servic", fold(name)):
+        return SERVICES
+    return MANUFACTURING if is_pmi else None
 
 
 def _date_releases(sheet: Sheet) -> None:

@@ -10,7 +10,7 @@ from techtrend.core.errors import InputError
 from techtrend.core.tables.posts import ALL_POSTS, POST_COUNTS, POSTS
 from techtrend.sources.files.dates import is_dated
 from techtrend.sources.files.documents import dig
-from techtrend.sources.files.layout import Layout
+from techtrend.sources.files.layout import Layout, fold
 from techtrend.sources.files.post_values import as_tags, counted_spans, site_names, sites_in
 from techtrend.sources.files.replies.stack_exchange import api_questions, dump_questions
 from techtrend.sources.files.rows import cells_of, check_rows
@@ -35,6 +35,8 @@ _COUNT = (
 )
 _COUNTS = {"date": _DATE, "technology": (*_TAG, "tags"), "posts": _COUNT, "year": ()}
 _NAMES_OF_TOTAL = ("all", "total", "all posts", "all questions", "*")
+_NO_TECHNOLOGIES = ("id", "note", "notes", "remark", "remarks", "comment", "comments")
+_WHOLE_NUMBER = r"^(\d[\d, ]*(\.0+)?|\d{1,3}([.'\pZ]\d{3})+)$"
 
 _WIDE = Layout("table", POST_COUNTS, {"date": _DATE}, needs=("date",), whole=True)
 _LAYOUTS = [
@@ -82,7 +84,9 @@ def _prepare(sheet: Sheet) -> None:
         sheet.cells = sheet.cells[
             as_value(cells_of(sheet, "post_type")).str.lower().fillna("1").isin(["1", "question"])
         ]
-        sheet.cells = sheet.cells.assign(tags=as_tags(cells_of(sheet, "tags")))
+        # pandas writes the id 5 as 5.0 once one is missing, and a post is known again by its id.
+        ids = replace(as_value(cells_of(sheet, "post_id")), r"^(\d+)\.0+$", r"\1")
+        sheet.cells = sheet.cells.assign(tags=as_tags(cells_of(sheet, "tags")), post_id=ids)
     elif "year" in sheet.cells and holds(months := as_text(sheet.cells["date"]), r"^\d\d?$").all():
         sheet.cells["date"] = as_text(sheet.cells["year"]) + "-" + months.str.zfill(2) + "-01"
     elif not is_dated(sheet.cells["date"]):
@@ -96,7 +100,8 @@ def _stacked(sheet: Sheet) -> pd.DataFrame:
     places = sheet.layout.positions(sheet.headings)
     others = {places["date"], places.get("site")}
     columns = {name: as_value(sheet.grid[at]) for at, name in enumerate(sheet.headings) if name and at not in others}
-    whole = [holds(cells.dropna(), r"^\d[\d, ]*(\.0+)?$").mean() for cells in columns.values()]
+    columns = {name: cells for name, cells in columns.items() if fold(name) not in _NO_TECHNOLOGIES}
+    whole = [holds(cells.dropna(), _WHOLE_NUMBER).mean() for cells in columns.values()]
     if not columns or any(share < 0.5 for share in whole):
         raise InputError(
             "It has no column for title or tags, nor for technology and posts. Its columns are:"
