@@ -49,6 +49,9 @@ class Trends:
                 capital(trend["name"]),
                 _adding_words(trend["name"], phrases.values()),
             )
+            if trend["status"] == "too little evidence" and not trend["recent_families"]:
+                # All that is left of the estimate is its prior.
+                trend.update(growth=None, growth_low=None, growth_high=None)
             trend["anchor"] = f"trend-{place}"
             trend["tone"] = trend["status"] if trend["status"] in ("rising", "fading") else "plain"
             trend["series"] = [
@@ -149,6 +152,7 @@ class Trends:
         sizes = cells.groupby("company").recent_families.sum().sort_values(ascending=False, kind="stable")
         companies = list(dict.fromkeys([*sorted(ours), *sizes.index]))[:_HEAT_COMPANIES]
         shown = records(cells[cells.company.isin(companies)])
+        active = {cell["trend_id"] for cell in shown}
         for cell in shown:
             # One patent of two is no 50% bet, so a small portfolio gets counts and no colour.
             enough = sizes[cell["company"]] >= _FEWEST_FOR_A_SHARE
@@ -156,7 +160,7 @@ class Trends:
         return {
             "companies": companies,
             "sizes": sizes.to_dict(),
-            "trends": self.all[:_HEAT_TRENDS],
+            "trends": [trend for trend in self.all if trend["trend_id"] in active][:_HEAT_TRENDS],
             "cells": {(cell["trend_id"], cell["company"]): cell for cell in shown},
         }
 

@@ -53,8 +53,8 @@ def _notices(context: Context, stories: pd.DataFrame, step: Step) -> Iterator[No
         yield Notice(
             "warning",
             "news",
-            f"The newest story is from {last}, so bursts are ranked, and called under way or over, as of that day. "
-            "Load newer news with `techtrend ingest news`.",
+            f"The newest story{' in the field' * bool(context.field)} is from {last}, so bursts are ranked, and called "
+            "under way or over, as of that day. Load newer news with `techtrend ingest news`.",
         )
     if (last - first).days < _SHORTEST_HISTORY_DAYS:
         yield Notice(

@@ -1,8 +1,10 @@
 """The companies that a field follows, and where our own stands among them."""
 
+import numpy as np
 import pandas as pd
 
 from techtrend.analysis.fields.filers import filing_gaps, new_entrants, notable_filers
+from techtrend.analysis.patents.coverage import like_coverage
 from techtrend.core.companies import find_company, known_companies
 from techtrend.core.notice import Notice
 from techtrend.core.step import Step
@@ -18,8 +20,12 @@ def field_companies(context: Context) -> dict[str, str]:
         return {}
     known, listed = known_companies(context.settings), context.settings.fields[context.field].companies
     named = [company.name if (company := find_company(known, name)) else name for name in listed]
-    families = sort_families(context, Selection(tuple(named), everyone=True))
-    return dict.fromkeys(named, "Named in the field's settings.") | notable_filers(families[families["used"]])
+    families = sort_families(context, Selection(tuple(named), everyone=True)).query("used")
+    reasons = dict.fromkeys(named, "Named in the field's settings.")
+    if families.empty:
+        return reasons
+    strata, _ = like_coverage(families, np.zeros(len(families), np.intp), context.read("coverage").set_index("load_id"))
+    return reasons | notable_filers(families.assign(stratum=strata))
 
 
 def add_rivals(context: Context, step: Step, families: pd.DataFrame) -> None:

@@ -70,6 +70,7 @@ def _companies(context: Context, stories: pd.DataFrame, families: pd.DataFrame) 
     filers = pd.Series(ApplicantRollup(known).of_families(families), dtype=object).explode()
     named = company_mentions(stories["title"], known)["company"] if len(stories) else filers[:0]
     counts = pd.DataFrame({"families": filers.value_counts(), "headlines": named.value_counts()}).fillna(0).astype(int)
+    counts = counts[counts.sum(axis=1) > 1]
     # Each kind counts by its own total, so that a company that leads either is shown.
     prominence = (counts / [max(len(families), 1), max(len(stories), 1)]).sum(axis=1)
     return counts.loc[prominence.sort_index().nlargest(_SHOWN_COMPANIES).index].rename_axis("company").reset_index()

@@ -1,10 +1,12 @@
 from datetime import date, timedelta
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import techtrend
 from techtrend.analysis.fields.filers import filing_gaps, new_entrants, notable_filers
+from techtrend.analysis.fields.membership import judge_families, judge_stories
 from techtrend.analysis.wording import holds
 from techtrend.core.errors import InputError
 from techtrend.core.settings.fields import FieldSettings
@@ -41,6 +43,15 @@ def test_keywords_classes_and_exclusions_correct_the_match(home, world):
     used, subclass = inside(home)
     assert set(subclass[used]) == {"F03D", "A61B", "G11B"}
     assert 0.5 < used[subclass == "F03D"].mean() < 0.9
+
+
+def test_the_commoner_half_of_a_sentence_does_not_take_the_field_over(home, world):
+    common = ["AI writes a novel", "AI startup raises millions", "Is AI coming for your job?", "Regulators turn to AI"]
+    wanted = ["A new AI chip for data centres", "Custom hardware speeds up AI training"]
+    titles = pd.DataFrame({"title": common * 20 + wanted * 4})
+    field, encoder = FieldSettings(about="chips and hardware for AI"), reading(home=home.root).encoder
+    judged = judge_stories(titles, pd.Series(False, titles.index), field, encoder)
+    assert set(titles["title"][judged["inside"]]) == set(wanted)
 
 
 def test_a_field_that_the_data_lacks_takes_in_nothing(home, world):
@@ -107,12 +118,31 @@ def test_a_phrase_is_found_as_people_write_it(phrase, text, found):
 def test_notable_filers_are_the_big_and_the_rising():
     filed = [("Steady", 2019, 40), ("Steady", 2023, 40), ("Gone", 2019, 30), ("Fresh", 2023, 12), ("Tiny", 2023, 2)]
     rows = [([name], pd.Timestamp(year, 6, 1)) for name, year, count in filed for _ in range(count)]
-    reasons = notable_filers(pd.DataFrame(rows, columns=["companies", "publication_date"]))
-    assert {name: "rising" in reason for name, reason in reasons.items()} == {"Steady": False, "Fresh": True}
+    reasons = notable_filers(pd.DataFrame(rows, columns=["companies", "publication_date"]).assign(stratum=0))
+    assert [name for name, reason in reasons.items() if "rising" in reason] == ["Fresh"]
+    assert list(reasons) == ["Steady", "Fresh", "Gone"] and "older patents" in reasons["Gone"]
+
+
+def test_no_filer_rises_because_another_export_ended():
+    filed = [("Old", 2019, 300, 0), ("Other", 2023, 12, 1), ("Another", 2023, 12, 1)]
+    rows = [([name], pd.Timestamp(year, 6, 1), load) for name, year, count, load in filed for _ in range(count)]
+    reasons = notable_filers(pd.DataFrame(rows, columns=["companies", "publication_date", "stratum"]))
+    assert len(reasons) == 3 and "rising" not in " ".join(reasons.values())
+
+
+def test_a_titles_claim_forms_are_not_its_subject():
+    titles = ["Query method, device and computer-readable storage medium", "Optical storage medium"]
+    families = pd.DataFrame({"title": titles, "text": titles, "cpc": [[], []], "abstract": None, "english_title": True})
+
+    def encoder(texts):
+        return np.eye(2, dtype=np.float32)[[int("storage" in text) for text in texts]]
+
+    assert judge_families(families, FieldSettings(about="data storage"), encoder)["inside"].tolist() == [False, True]
 
 
 def test_gaps_and_entrants():
     trends = pd.DataFrame({"trend_id": ["a", "b"], "name": ["Anodes", "Binders"], "status": "rising", "rank": [1, 2]})
+    trends["recent_families"] = [18, 11]
     filings = pd.DataFrame(
         [
             ("Us", "a", 9, 9, "2015-01-01"),
@@ -124,7 +154,7 @@ def test_gaps_and_entrants():
         columns=["company", "trend_id", "families", "recent_families", "first_seen"],
     )
     [gap] = filing_gaps(trends, filings, ["Us"]).itertuples()
-    assert (gap.name, gap.our_families, gap.rival_families, gap.rivals[0]) == ("Binders", 0, 13, "Rival")
+    assert (gap.name, gap.our_families, gap.rival_families, gap.rivals[0]) == ("Binders", 0, 11, "Rival")
     covered = pd.Series({"Us": "2015", "Rival": "2015", "Newcomer": "2015", "Loaded late": "2023"})
     [entrant] = new_entrants(trends, filings, ["Us"], covered, pd.Timestamp("2024-01-01")).itertuples()
     assert (entrant.company, entrant.name, entrant.we_file) == ("Newcomer", "Binders", False)

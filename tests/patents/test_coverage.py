@@ -19,9 +19,9 @@ def flat_rival(end=END, years=6):
     return pd.concat(filings(name, spread([count] * years, end), "Rival Ltd") for name, count in plan.items())
 
 
-def topic_search():
+def topic_search(others=10):
     """Many filers, and ever more insulin pumps among its accidental matches."""
-    plan = {"insulin pump": [0, 0, 2, 6, 30, 90], "flash memory": [10] * 6}
+    plan = {"insulin pump": [0, 0, 2, 6, 30, 90], "flash memory": [others] * 6}
     found = pd.concat(filings(name, spread(counts), batch="search") for name, counts in plan.items())
     return found.assign(applicants=[[f"Filer {number}"] for number in range(len(found))])
 
@@ -47,8 +47,16 @@ def test_a_trend_that_rests_on_one_load_says_so(home, load):
     assert "rests on one load" in trend(result, "insulin").caveat
 
 
+def test_an_export_that_ends_before_the_ranked_years_is_pointed_out(home, load):
+    result = techtrend.trends(all=True, home=load(home, portfolio(), flat_rival(date(2019, 12, 31), 3)))
+    [notice] = [notice.message for notice in result.notices if "exports that end before" in notice.message]
+    assert notice.startswith("270 of the 762") and "--as-of 2019-12-31" in notice
+    [row] = [row for row in techtrend.brief(home=home.root).read_text().split("<tr") if "Flash memory</a></th>" in row]
+    assert "Too little evidence" in row and "+" not in row
+
+
 def test_a_search_loaded_alone_is_measured(home, load):
-    [first, *_] = techtrend.trends(all=True, home=load(home, topic_search())).trends.itertuples()
+    [first, *_] = techtrend.trends(all=True, home=load(home, topic_search(others=80))).trends.itertuples()
     assert (first.status, first.top_cpc) == ("rising", ["H05B1"])
 
 

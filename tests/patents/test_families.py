@@ -95,6 +95,7 @@ def test_coverage_gives_each_loads_companies_query_and_dates(view):
         ("Apple Inc.", "Apple"),
         ("Apple Rush Co., Ltd.", "Apple Rush"),
         ("PINEAPPLE INC", "Pineapple"),
+        ("ABC INST OF SCI & TECH", "ABC Inst of Sci & Tech"),
     ],
 )
 def test_spellings_and_subsidiaries_roll_up_and_strangers_do_not(applicant, company):

@@ -1,6 +1,7 @@
 import numpy as np
 
 from techtrend.analysis.patents.candidates import defined_acronyms, find_candidates, published_candidates, singular
+from techtrend.analysis.patents.naming import Wording, distinct_names
 from techtrend.analysis.patents.phrases import Glossary, maximal_marginal_relevance
 from techtrend.analysis.patents.texts import says_something
 from techtrend.pretrained.tagger import load_tagger
@@ -52,3 +53,8 @@ def test_marginal_relevance_passes_over_a_near_copy():
 def test_a_title_of_generic_words_is_no_usable_text():
     assert not says_something("Electronic device and control method thereof\n")
     assert says_something("Zinc-air battery\n")
+
+
+def test_a_name_keeps_its_initials_in_capitals():
+    wordings = [Wording([term], []) for term in ("generative ai", "mri screening", "air battery")]
+    assert distinct_names(wordings, [None] * 3, [1] * 3) == ["Generative AI", "MRI screening", "Air battery"]

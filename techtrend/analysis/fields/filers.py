@@ -5,9 +5,10 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
+from techtrend.analysis.patents.ranking import data_end, window_start
 from techtrend.core.tables.fields import FILING_GAPS, NEW_ENTRANTS
 
-_WINDOW_YEARS, _NEW_YEARS = 3, 2
+_NEW_YEARS = 2
 _LEADERS, _RISERS = 8, 4
 _FEWEST_FAMILIES, _FEWEST_TO_ENTER = 3, 2
 _BEYOND_CHANCE = 1.645
@@ -15,24 +16,26 @@ _HARDLY = 0.25
 
 
 def notable_filers(families: pd.DataFrame) -> dict[str, str]:
-    """The leading and the fastest-rising filers among a field's families, each with the reason."""
-    if families.empty:
-        return {}
-    end, window = families["publication_date"].max(), pd.DateOffset(years=_WINDOW_YEARS)
-    recent = families[families["publication_date"] > end - window]
-    earlier = families[families["publication_date"].between(end - 2 * window, end - window, inclusive="right")]
-    now = recent["companies"].explode().value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    now = now[now >= _FEWEST_FAMILIES]
-    before = earlier["companies"].explode().value_counts().reindex(now.index, fill_value=0)
+    """The leading and the fastest-rising filers, each with the reason, among families that have a `stratum`."""
+    dates = families["publication_date"]
+    end = data_end(dates)
+    filings = families[["companies", "stratum"]].assign(recent=dates >= window_start(end))
+    # Were a filer's share steady, its families would fall in the two windows as all those of like coverage do.
+    compared = filings[dates >= window_start(end, 2)]
+    usual = compared.groupby("stratum")["recent"].transform("mean")
+    sums = compared.assign(before=~compared["recent"], usual=usual, variance=usual * (1 - usual)).explode("companies")
+    sums = sums.groupby("companies")[["recent", "before", "usual", "variance"]].sum()
+    sums = sums[sums["recent"] >= _FEWEST_FAMILIES].sort_values("recent", ascending=False, kind="stable")
+    surprise = (sums["recent"] - sums["usual"]) / np.sqrt(sums["variance"] + 1e-9)
 
-    # Were a filer's share steady, its families would fall in the two windows as everyone's do.
-    usual, both = len(recent) / (len(recent) + len(earlier)), now + before
-    surprise = (now - usual * both) / np.sqrt(both * usual * (1 - usual) + 1e-9)
-    span = f"families in the three years to {end:%Y-%m-%d}"
+    now, span = sums["recent"], f"families in the three years to {end:%Y-%m-%d}"
     reasons = {name: f"A leading filer in the field: {count:,} {span}." for name, count in now.head(_LEADERS).items()}
+    ever = filings.explode("companies").groupby("companies").size().drop(now.index)
+    for name, count in ever[ever >= _FEWEST_FAMILIES].nlargest(_LEADERS - len(reasons)).items():
+        reasons[name] = f"A leading filer in the field's older patents: {count:,} families."
     for name in surprise[surprise > _BEYOND_CHANCE].nlargest(_RISERS).index:
         standing = "leading and fast-rising" if name in reasons else "fast-rising"
-        reasons[name] = f"A {standing} filer in the field: {now[name]:,} {span}, after {before[name]:,} before."
+        reasons[name] = f"A {standing} filer in the field: {now[name]:,} {span}, after {sums.before[name]:,} before."
     return reasons
 
 
@@ -47,6 +50,8 @@ def filing_gaps(trends: pd.DataFrame, company_trends: pd.DataFrame, ours: Collec
         rival_families=rivals.groupby("trend_id")["recent_families"].sum().reindex(gaps.index, fill_value=0),
         rivals=rivals.groupby("trend_id").head(5).groupby("trend_id")["company"].agg(list),
     )
+    # A family with several applicants is in several companies' rows.
+    gaps["rival_families"] = gaps["rival_families"].clip(upper=gaps["recent_families"] - gaps["our_families"])
     our_share, their_share = (gaps[side] / max(gaps[side].sum(), 1) for side in ("our_families", "rival_families"))
     behind = (gaps["rival_families"] >= _FEWEST_FAMILIES) & (our_share < _HARDLY * their_share)
     return gaps[behind].reset_index()[FILING_GAPS.column_names]

@@ -15,12 +15,17 @@ from techtrend.core.tables.fields import FIELD_EDGES
 _PATENT_LINE, _HEADLINE_LINE = 0.31, 0.38
 _NAMED_IN_TITLE, _NAMED_ANYWHERE = 0.1, 0.05
 _WEIGHT_OF_CLASSES, _NEUTRAL_SUPPORT, _PRIOR_OUTSIDERS = 0.5, 0.3, 5
+_BEYOND_CLAUSE = 0.1
 _SHOWN_EACH_SIDE = 8
+# Software titles list their claim forms, as in "X method, device and storage medium", which is not about storage.
+_CLAIM_FORM = r"(?i)(?:[,;]|\band) (?:(?:a|non-transitory|computer|readable)[ -])*storage medi(?:um|a)\b"
 
 
 def judge_families(families: pd.DataFrame, field: FieldSettings, encoder: Encoder) -> pd.DataFrame:
     """Per family: its `closeness`, whether it is `inside`, and whether that was decided `by_meaning`."""
-    closeness = field_closeness(encoder(family_texts(families)), encoder([field.about])[0])
+    titles = families["title"].astype("str").str.replace(_CLAIM_FORM, "", regex=True)
+    # A patent says what it is, but seldom what it is for.
+    closeness = _closeness(family_texts(families.assign(title=titles)), field, _clauses(field)[:1], encoder)
     closeness += _NAMED_IN_TITLE * _names(families["title"], field) + _NAMED_ANYWHERE * _names(families["text"], field)
     closeness += _WEIGHT_OF_CLASSES * (_class_support(families["cpc"], closeness >= _PATENT_LINE) - _NEUTRAL_SUPPORT)
     classed = families["cpc"].map(lambda symbols: any(map(field.has_class, symbols))).astype(bool)
@@ -29,19 +34,34 @@ def judge_families(families: pd.DataFrame, field: FieldSettings, encoder: Encode
 
 def judge_stories(stories: pd.DataFrame, from_feeds: pd.Series, field: FieldSettings, encoder: Encoder) -> pd.DataFrame:
     """As `judge_families`. A headline with no word near the field has no closeness."""
-    titles = stories["title"]
-    phrases = [field.about, *(phrase for group in field.search_groups() for phrase in group)]
-    near = titles[worth_embedding(titles, phrases, encoder)]
-    closeness = pd.Series(field_closeness(encoder(near.tolist()), encoder([field.about])[0]), near.index)
+    titles, clauses, subjects = stories["title"], _clauses(field), field.search_groups()[0]
+    near = titles[worth_embedding(titles, subjects if clauses else [field.about, *subjects], encoder)]
+    closeness = pd.Series(_closeness(near.tolist(), field, clauses, encoder), near.index)
+    if clauses:
+        closeness += _NAMED_IN_TITLE * _names(near, field)
     return _judge(titles, closeness.reindex(titles.index), _HEADLINE_LINE, from_feeds, field)
 
 
 def edges(rows: pd.DataFrame, judged: pd.DataFrame, kind: str) -> pd.DataFrame:
     """The texts nearest to the line on each side: the ones from which a user can tell where it should move."""
     shown = rows[["title", "url"]].join(judged)[judged["by_meaning"] & judged["closeness"].notna()]
-    shown = shown.sort_values("closeness", ascending=False, kind="stable").drop_duplicates("title")
+    shown = shown.sort_values("closeness", ascending=False, kind="stable")
+    shown = shown[~shown["title"].astype("str").str.lower().duplicated()]
     nearest = [shown[shown["inside"]].tail(_SHOWN_EACH_SIDE), shown[~shown["inside"]].head(_SHOWN_EACH_SIDE)]
     return pd.concat(nearest).assign(kind=kind)[FIELD_EDGES.column_names]
+
+
+def _clauses(field: FieldSettings) -> list[str]:
+    """The two halves of a sentence such as "sensors for cars". A plain list of subjects has none."""
+    groups = field.search_groups()
+    return [" and ".join(group) for group in groups] if len(groups) > 1 else []
+
+
+def _closeness(texts: list[str], field: FieldSettings, clauses: list[str], encoder: Encoder) -> NDArray[np.floating]:
+    """A text must be near each of the `clauses` too, or the commoner half of a sentence would take the field over."""
+    vectors = encoder(texts)
+    caps = vectors @ encoder(clauses).T + _BEYOND_CLAUSE
+    return np.minimum(field_closeness(vectors, encoder([field.about])[0]), caps.min(axis=1, initial=np.inf))
 
 
 def _names(texts: pd.Series, field: FieldSettings) -> NDArray[np.bool_]:

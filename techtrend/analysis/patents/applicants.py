@@ -39,6 +39,8 @@ _SHORT_FORMS = {
     }.items()
     for word in words.split()
 }
+_JOINING_WORDS = word_set("of and at for the de du des di der und zur")
+_SHORT_WORDS = {*_SHORT_FORMS.values()} | word_set("air sci bus new oil gas bio sun car eng med the red one sea sky")
 # What a subsidiary adds to its parent's name. Any other word may make it a stranger, as with Apple Rush.
 _SUBSIDIARY_WORDS = word_set("""
     tech int res dev lab holding group global licensing ip intellectual property patent patents operations america
@@ -47,7 +49,7 @@ _SUBSIDIARY_WORDS = word_set("""
     switzerland austria italy italia spain australia brazil mexico investment investments innovation innovations
 """)
 _IGNORED = re.compile(
-    r"\(.*?\)|\[.*?\]|[.'/]|(股份)?(有限)?(责任|責任)?公司|^[美日韓德法英]商|株式会社"
+    r"\(.*?\)|\[.*?\]|[.'/]|(股份)?(有限)?(责任|責任)?公司|^南?[美日韓德法英]商|株式会社"
     r"|コーポレ[ーイ]ション|インコーポレ[ーイ]テッ?ド|リミテッド|カンパニー|エルエルシー"
     r"|주식회사|코포레이션|인코포레이티드|리미티드|엘엘씨"
 )
@@ -102,7 +104,7 @@ class ApplicantRollup:
 def name_key(name: str) -> tuple[str, ...]:
     plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold()
     # Japanese documents give a foreign applicant's name twice, the second time in Latin letters.
-    latin = re.search(r"(?<=[\u3099-\u30ff])\s*([a-z][a-z .,&-]{8,})$", plain)
+    latin = re.search(r"(?<=[\u3099-\u30ff社])\s*([a-z][a-z .,&-]{8,})$", plain)
     plain = _IGNORED.sub("", unicodedata.normalize("NFC", latin[1] if latin else plain))
     words = re.findall(r"\w+", plain)
     return tuple(_SHORT_FORMS.get(word, word) for word in words if word not in _LEGAL_FORMS) or tuple(words)
@@ -112,11 +114,11 @@ def _tidy(name: str) -> str:
     words = unicodedata.normalize("NFKC", name).split()
     while len(words) > 1 and re.sub(r"\W", "", words[-1]).casefold() in _LEGAL_FORMS | {"", "coltd"}:
         words.pop()
-    # Capitals are the databases' habit, but a short word in capitals is more often initials.
-    shouted = name.isupper()
-    return " ".join(
-        word.title()
-        if shouted and "&" not in word and (len(word) > 3 or word.lower() in _SHORT_FORMS.values())
-        else word
-        for word in words
-    ).rstrip(",")
+    return " ".join(_as_written(word, place, name.isupper()) for place, word in enumerate(words)).rstrip(",")
+
+
+def _as_written(word: str, place: int, shouted: bool) -> str:
+    """Capitals are the databases' habit, but a short word in capitals is more often initials."""
+    if place and word.lower() in _JOINING_WORDS:
+        return word.lower()
+    return word.title() if shouted and "&" not in word and (len(word) > 3 or word.lower() in _SHORT_WORDS) else word

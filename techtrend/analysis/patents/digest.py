@@ -1,5 +1,6 @@
 """From a corpus of families to the tables of ranked trends."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,7 @@ from techtrend.core.tables import patents as tables
 FEWEST_FAMILIES = 20
 # A trend is named more for what is filed now than for what was filed long ago.
 _WEIGHT_OF_OLDER = 0.5
+_MANY_ENDED = 0.25
 
 
 @dataclass(frozen=True)
@@ -123,13 +125,23 @@ def digest_patents(
         tables.CLUSTER_SWEEP: sweep,
         tables.TREND_WINDOWS: _windows(members, end),
     }
+    return Digest(frames, [*notices, *_coverage_notices(members)])
+
+
+def _coverage_notices(members: pd.DataFrame) -> Iterator[Notice]:
     if (sources := members["stratum"][members["recent"]].nunique()) > 1:
         message = (
             f"The patents come from {sources} unlike sources, which `techtrend sql 'FROM coverage'` lists. Growth is"
             " measured within each, so that no source's start, end or size makes a trend rise."
         )
-        notices.append(Notice("info", "patents", message))
-    return Digest(frames, notices)
+        yield Notice("info", "patents", message)
+    ended = members["publication_date"][~members.groupby("stratum")["recent"].transform("any")]
+    if len(ended) >= _MANY_ENDED * len(members):
+        message = (
+            f"{len(ended):,} of the {len(members):,} families come from exports that end before the three years that"
+            f" are ranked. Load newer ones, or rank these with `--as-of {data_end(ended):%Y-%m-%d}`."
+        )
+        yield Notice("warning", "patents", message)
 
 
 def _identify(

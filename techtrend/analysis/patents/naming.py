@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from techtrend.analysis.patents.candidates import phrase_key
 from techtrend.analysis.patents.corpus import Corpus
 from techtrend.analysis.patents.space import Labels, centres, unit
-from techtrend.analysis.patents.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS, TECHNIQUES
+from techtrend.analysis.patents.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS, INITIALISMS, TECHNIQUES
 from techtrend.core.interfaces import Encoder
 
 _CONSIDERED = 30
@@ -77,6 +77,7 @@ def distinct_names(wordings: list[Wording], earlier: Sequence[str | None], sizes
         if former and phrase_key(former.split(" and ")[0]) in map(phrase_key, terms[:_KEY_PHRASES]):
             name = name if _words(former) in taken else former
         taken.append(_words(name))
+        name = re.sub(r"\w+", lambda word: word[0].upper() if word[0] in INITIALISMS else word[0], name)
         names[label] = name[0].upper() + name[1:] if name.split()[0].islower() else name
     return [names[label] for label in range(len(wordings))]
 

@@ -59,7 +59,7 @@ def add(
     if len(match.similar):
         show_frame("Similar, but not counted (add one with --applicant)", match.similar, columns)
     if match.headlines:
-        title = f"{match.headlines:,} headlines, of which the newest"
+        title = f"{match.headlines:,} headlines, of which the newest" if match.headlines > 1 else "One headline"
         show_frame(title, match.newest_headlines, {"published_at": "%Y-%m-%d", "title": ""})
     else:
         say("Headlines: none that is loaded names it.")
@@ -78,7 +78,7 @@ def import_companies(
     matches = techtrend.import_companies(path, dry_run=dry_run, home=home or context.obj)
     rows = ([match.company.name, _ticker(match), len(match.spellings), match.headlines] for match in matches)
     show_rows(None, ["company", "ticker", "applicant spellings", "headlines"], rows)
-    say(f"\n{len(matches)} {'would be' if dry_run else 'are'} on the watchlist.")
+    say(f"\n{len(matches)} {'would be' if dry_run else 'is' if len(matches) == 1 else 'are'} on the watchlist.")
 
 
 @companies.command()

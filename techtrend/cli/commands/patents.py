@@ -117,11 +117,11 @@ def _show_trends(result: "Trends", top: int) -> None:
     for title, rows in ((None, ranked[:top]), ("Fading", fading)):
         shown = rows.assign(
             id=rows["trend_id"],
-            interval=_intervals(rows["growth_low"], rows["growth_high"], "+.0%"),
+            interval=_intervals(rows["growth_low"], rows["growth_high"], "+z.0%"),
             news=rows["reading"].mask(rows["reading"] == "no clear signal"),
             filers=[companies[:2] for companies in rows["companies"]],
         )
-        columns = {"rank": "", "name": "", "families": ",", "share": ".1%", "growth": "+.0%", "interval": ""}
+        columns = {"rank": "", "name": "", "families": ",", "share": ".1%", "growth": "+z.0%", "interval": ""}
         columns |= dict.fromkeys(["status", "evidence", *["news"] * bool(shown["news"].any()), "filers", "id"], "")
         if len(rows):
             show_frame(title, shown, columns)

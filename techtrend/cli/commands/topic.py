@@ -7,6 +7,7 @@ from typer import Argument, Typer
 import techtrend
 from techtrend.cli.options import AsOfOption, FieldOption, HomeOption, OfflineOption, PresetOption
 from techtrend.cli.output import say, show_frame
+from techtrend.report.wording import counted
 
 commands = Typer()
 
@@ -24,7 +25,7 @@ def topic(
 ) -> None:
     """Look up a subject in the news and the patents."""
     found = techtrend.topic(text, as_of=as_of, preset=preset, field=field, offline=offline, home=home)
-    counts = f"{found.headlines:,} headlines and {found.families:,} patent families"
+    counts = f"{counted(found.headlines, 'headline')} and {counted(found.families, 'patent family', 'patent families')}"
     say(f"{found.text}, as of {found.as_of}{' (synthetic data)' * found.synthetic}: {counts}.")
     if found.too_little_evidence:
         say("Too little evidence. Try other words, or load news and patents on it.")
@@ -32,11 +33,12 @@ def topic(
         for kind, years in found.shares.groupby("kind"):
             if years["matches"].any():
                 bars = ["█" * round(_BAR_WIDTH * share / years["share"].max()) for share in years["share"]]
-                columns = {"year": "", "matches": ",", "total": ",", "share": ".2%", "_": ""}
-                show_frame(f"Share of the {kind} that you loaded", years.assign(_=bars), columns)
+                columns = {"year": "", "matches": ",", "total": ",", "per_10,000": ",.1f", "_": ""}
+                shown = years.assign(**{"per_10,000": years["share"] * 10_000, "_": bars})
+                show_frame(f"Share of the {kind} that you loaded", shown, columns)
         if len(found.companies):
             show_frame("Companies", found.companies, {"company": "", "families": ",", "headlines": ","})
         if len(found.trends):
-            show_frame("Nearest trends", found.trends, {"name": "", "status": "", "growth": "+.0%", "families": ","})
+            show_frame("Nearest trends", found.trends, {"name": "", "status": "", "growth": "+z.0%", "families": ","})
     if len(found.examples):
         show_frame("Best examples", found.examples, {"kind": "", "date": "%Y-%m-%d", "title": "", "url": ""})
