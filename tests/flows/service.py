@@ -25,7 +25,8 @@ class Service:
             self.client = SyncPrefectClient(self.api_url, auth_string=self.password).__enter__()
             eventually(lambda: self._running() and len(self.deployments()) == 3)
         except BaseException:
-            self.process.kill()
+            if self.process.poll() is None:
+                self.process.kill()
             raise
 
     def deployments(self):

@@ -253,7 +253,8 @@ def test_after_kill_9_a_restart_has_its_schedules_and_makes_one_run_of_the_misse
     missed = eventually(planned)
     killed = site.hold_in_a_fetch("nightly")
     for nights_ago, run in enumerate(missed, start=1):
-        service.client.set_flow_run_state(run.id, Scheduled(datetime.now(UTC) - timedelta(days=nights_ago)), force=True)
+        overdue = Scheduled(scheduled_time=datetime.now(UTC) - timedelta(days=nights_ago))
+        service.client.set_flow_run_state(run.id, overdue, force=True)
     children = service.process.children(recursive=True)
 
     service.process.kill()
