@@ -10,6 +10,7 @@ from techtrend.sources.files.source import files_under
 from techtrend.storage.loads import Load, undo_load
 from techtrend.tasks.context import open_run, writing
 from techtrend.tasks.ingest import Ingested, load_files
+from techtrend.tasks.service import taking_turn
 
 
 def ingest(
@@ -35,7 +36,8 @@ def ingest(
         from techtrend.tasks.chain import notices_of
         from techtrend.tasks.fetch import fetch
 
-        with open_run("ingest", offline=offline, home=home, field=field) as context:
+        # In turn with the runs, or both would spend the same quota and the same allowance for X.
+        with taking_turn(Home.locate(home)), open_run("ingest", offline=offline, home=home, field=field) as context:
             if context.settings.offline:
                 raise InputError(f"Offline, nothing can be fetched. Name the files to load: `ingest {kind} PATH`.")
             return Ingested(fetch(context, kind), fetch_notices=notices_of(context))

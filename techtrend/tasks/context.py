@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -66,6 +66,9 @@ class Context:
             seconds = time.perf_counter() - started
             save_step(self.warehouse, self.run, step, seconds=seconds)
         except Exception as error:
+            # No run repeats a backtest, so its failure would stand in every later brief.
+            if "backtest" in name:
+                raise
             failure = Step(name, notices=[Notice("error", None, f"The {name} step failed: {error}")])
             save_step(self.warehouse, self.run, failure, seconds=time.perf_counter() - started, failed=True)
             raise
@@ -124,6 +127,9 @@ def _resolve(changes: Mapping[str, Any] | None, scope: str | None, options: RunO
         known = ", ".join(settings.fields) or "none yet"
         raise InputError(f"There is no field '{field}' (known: {known}). Add it with `techtrend init --field`.")
     as_of = parse_date(options.get("as_of")) or utc_now().date()
+    # Tomorrow in UTC is today in the east.
+    if as_of > utc_now().date() + timedelta(days=1):
+        raise InputError(f"{as_of} is in the future. Give a date up to today.")
     return (
         home,
         settings,

@@ -99,7 +99,9 @@ def _origins(panel: Panel, since: int | None, until: int | None) -> list[date]:
     ends = [end.date() for end in panel.counts.index.end_time]
     if len(ends) < 2:
         return []
-    year_ends = [date(year, 12, 31) for year in range(since or ends[0].year + 2, ends[-1].year)]
+    year_ends = [
+        date(year, 12, 31) for year in range(max(since, ends[0].year) if since else ends[0].year + 2, ends[-1].year)
+    ]
     if since is not None or until is not None:
         return [end for end in year_ends if ends[0] <= end and end.year <= (until or end.year)]
     later = ends[len(ends) // 2 : -1]

@@ -50,10 +50,11 @@ def test_a_last_month_that_was_exported_halfway_is_recognised(home, panels):
     assert panels("2023-11-30")[0].complete.all()
 
 
-def test_the_running_month_stays_unfinished_once_it_is_over(home, panels):
+def test_the_running_month_stays_unfinished_once_it_is_over(home, panels, monkeypatch):
     months = pd.period_range(end=utc_now(), periods=2, freq="M")
     load(home, pd.DataFrame({"date": months.start_time, "technology": "c", "posts": 100}))
-    assert not panels((months[-1] + 2).start_time.date())[0].complete.iloc[-1]
+    monkeypatch.setattr("techtrend.tasks.context.utc_now", lambda: (months[-1] + 2).start_time)
+    assert not panels()[0].complete.iloc[-1]
 
 
 def test_a_daily_total_serves_monthly_counts_and_is_carried_on_where_it_ends(home, panels):

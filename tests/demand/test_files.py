@@ -124,6 +124,11 @@ def test_a_stray_untagged_post_trains_no_classifier(home):
     assert read_untagged(Warehouse(home), date.max)["title"].tolist() == ["Label me"]
 
 
+def test_counts_that_cannot_have_the_period_asked_for_say_so(home, panels):
+    load(home, "month,c#\n2020-01,3\n2020-02,4")
+    assert "cannot be recounted by week" in panels(period="week")[0].notices[-1].message
+
+
 def test_bad_counts_are_rejected(home):
     rows = "date,technology,posts\n2020-01-01,c,1\n2020-01-02,c,-1\n2020-01-03,c,1.5\n2020-01-01,c,2\n2020-01-04,c,x"
     [done] = load(home, rows).loads

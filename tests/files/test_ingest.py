@@ -5,7 +5,9 @@ import shutil
 import pytest
 
 import techtrend
+from techtrend.cli.commands.ingest import _by_source
 from techtrend.core.errors import InputError
+from techtrend.storage.loads import Load
 from techtrend.tasks import inbox
 from techtrend.tasks.context import open_run
 
@@ -95,3 +97,8 @@ def test_the_inbox_joins_companions_whichever_comes_first(home, write, step):
         write(f"home/inbox/patents/{name}", content)
         load_inbox(home)
     assert ask(home, "SELECT patent_id, abstract FROM patents") == [("US10000001", "A widget.")]
+
+
+def test_a_fetch_is_summed_up_by_source():
+    pages = [Load(number, "news", "Hacker News", 1000, 1, repeated=False) for number in (1, 2)]
+    assert list(_by_source(pages)) == ["Hacker News: 2,000 rows loaded, 2 rejected (2 loads; see `loads`)"]

@@ -6,10 +6,11 @@ from datetime import timedelta
 import pytest
 
 import techtrend
-from techtrend.core.errors import SettingsError, StorageError
+from techtrend.core.errors import InputError, SettingsError, StorageError
 from techtrend.core.home import Home
 from techtrend.core.run import utc_now
 from techtrend.core.settings import load_settings
+from techtrend.tasks.context import open_run
 from techtrend.tasks.doctor import check_home
 from tests.flows.watching import free_port
 
@@ -117,3 +118,14 @@ def test_a_snapshot_without_its_warehouse_is_never_replaced(home, tmp_path):
 
     assert techtrend.sql("SELECT count(*) FROM news", home=home.root).rows == [(2,)]
     assert any(check[:2] == ("warehouse", "problem") for check in check_home(home))
+
+
+def test_a_mistyped_backtest_leaves_no_error_standing(home):
+    with pytest.raises(InputError), open_run("backtest prices", home=home.root) as context, context.step("backtest"):
+        raise InputError("No year-end in that range.")
+    assert not techtrend.sql("FROM latest.notices", home=home.root).rows
+
+
+def test_a_future_date_cannot_become_the_latest_answer(home):
+    with pytest.raises(InputError, match="in the future"):
+        techtrend.demand(as_of=utc_now() + timedelta(days=3), home=home.root)

@@ -105,9 +105,11 @@ def test_too_little_is_said_plainly(home, load, prices):
     result = techtrend.next_day(home=home.root)
     assert result.forecasts["expected_return"].notna().tolist() == [True, True]
     assert "NEW" in result.notices[0].message
+    saturday = pd.Timestamp.today() - pd.offsets.Week(weekday=5)
     for options, message in [
         ({"since": "2001-01-01"}, "Training takes 95 trading days"),
-        ({"since": "2999-01-01"}, "prices end on"),
+        ({"since": saturday, "until": saturday}, "prices end on"),
+        ({"since": "2999-01-01"}, "after the last day to test"),
         ({"tickers": "NOPE"}, "No prices of NOPE"),
         ({"settings": {"groups": ["macro"]}}, "No feature of macro"),
         ({"settings": {"model": "oracle"}}, "lstm"),

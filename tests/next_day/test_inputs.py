@@ -73,6 +73,10 @@ def test_only_isms_files_become_its_series_and_remarks_are_no_series(load, name,
     assert (done.series, done.rows_rejected) == ((series,), 0)
 
 
+def test_prices_are_not_taken_for_economic_series(load):
+    assert "holds prices" in load("macro", "Date,Open,High,Low,Close\n2024-01-02,2,3,1,2\n").notices[0].message
+
+
 def test_stated_releases_replace_the_assumed_one_and_are_all_kept(load, view):
     load("macro", "DATE,GDP\n2014-01-01,99\n")
     vintages = [("2014-04-30", "1"), ("2014-05-29", "2")]

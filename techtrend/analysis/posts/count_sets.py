@@ -38,7 +38,11 @@ def count_panels(rows: pd.DataFrame, period: str) -> Iterator[Panel]:
     is_total = rows["technology"] == ALL_POSTS
     totals, sets = _joined(rows[is_total]), _joined(rows[~is_total])
     for counts in sets:
-        yield _panel(counts, totals, period if counts.period == "day" else counts.period)
+        panel = _panel(counts, totals, period if counts.period == "day" else counts.period)
+        if panel.period != period:
+            message = f"{panel.name} is counted by {panel.period}, and cannot be recounted by {period}."
+            panel = replace(panel, notices=(*panel.notices, Notice("info", panel.name, message)))
+        yield panel
     for total in [] if sets else totals:
         message = f"{total.name} counts all posts but no technology. Load counts per tag to go with it."
         empty = pd.Series(index=pd.PeriodIndex([], freq="M"), dtype=float)

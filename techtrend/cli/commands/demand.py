@@ -19,7 +19,7 @@ Trials = Annotated[int | None, Option("--trials", metavar="N", help="Tuning tria
 DataSet = Annotated[str | None, Option("--data-set", metavar="NAME", help="Only this site or file.")]
 
 _STANDING = {"technology": "", "status": "", "posts": ",.0f", "share": ".2%", "past_growth": "+.0%", "outlook": ""}
-_METRICS = {"mse": ".3g", "rmse": ".3g", "mae": ".3g", "mpe": "+.1f", "mase": ".2f", "relative_mase": ".3f"}
+_METRICS = {"mse": ".3g", "rmse": ".4g", "mae": ".4g", "mpe": "+.1f", "mase": ".2f", "relative_mase": ".3f"}
 
 
 @commands.command(rich_help_panel="Run one step")
@@ -104,7 +104,7 @@ def backtest_demand(
 
 def _outlooks(rows: "pd.DataFrame") -> list[str]:
     bands = rows[["growth", "growth_low", "growth_high"]].itertuples(index=False)
-    return ["{:+.0%} ({:+.0%} to {:+.0%})".format(*band) if cell_text(band[0]) else "" for band in bands]
+    return ["{:+z.0%} ({:+z.0%} to {:+z.0%})".format(*band) if cell_text(band[0]) else "" for band in bands]
 
 
 def _by_model(scores: "pd.DataFrame") -> "pd.DataFrame":

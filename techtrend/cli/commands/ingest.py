@@ -1,5 +1,6 @@
 """`ingest` and `undo`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,8 +43,8 @@ def ingest(
         offline=offline,
         home=home,
     )
-    for load in done.loads:
-        say(_describe(load))
+    for line in map(_describe, done.loads) if paths else _by_source(done.loads):
+        say(line)
     for path in done.companions:
         if path not in done.failed:
             say(f"{path.name}: joined to the other files")
@@ -68,6 +69,18 @@ def undo(
     say("Results computed from them stay until the next run.")
 
 
+def _by_source(loads: list["Load"]) -> Iterator[str]:
+    """Each page of a fetch is a load, and a backfill has hundreds."""
+    for origin in dict.fromkeys(load.origin for load in loads):
+        own = [load for load in loads if load.origin == origin]
+        new = [load for load in own if not load.repeated]
+        loaded, rejected = sum(load.rows_loaded for load in new), sum(load.rows_rejected for load in new)
+        if len(new) > 1:
+            yield f"{origin}: {loaded:,} rows loaded, {rejected:,} rejected ({len(new):,} loads; see `loads`)"
+        else:
+            yield _describe((new or own)[0])
+
+
 def _describe(load: "Load") -> str:
     name = Path(load.origin).name if Path(load.origin).is_absolute() else load.origin
     if load.repeated:
@@ -76,7 +89,7 @@ def _describe(load: "Load") -> str:
         return f"{name}: no rows"
     tickers = f"{len(load.tickers)} tickers" if len(load.tickers) > 3 else ", ".join(load.tickers)
     series = f"{len(load.series)} series" if len(load.series) > 3 else ", ".join(load.series)
-    reading = load.query if load.kind == "tweets" else None
+    reading = load.query if load.kind == "tweets" and load.layout != "x" else None
     details = ", ".join(filter(None, [f"load {load.load_id}", load.layout, tickers, series, reading]))
     reasons = "".join(f"\n  {count:,} rejected: {reason}" for reason, count in list(load.reasons.items())[:5])
     return f"{name}: {load.rows_loaded:,} rows loaded, {load.rows_rejected:,} rejected ({details}){reasons}"

@@ -63,8 +63,8 @@ def sentiment(
             days["tweets"].sum(),
             days["date"].min(),
             days["date"].max(),
-            f"{_mean(days):+.2f}",
-            f"{_mean(_last_month(days)):+.2f}",
+            f"{_mean(days):+z.2f}",
+            f"{_mean(_last_month(days)):+z.2f}",
         )
         for ticker, days in result.daily.groupby("ticker")
     ]

@@ -24,7 +24,14 @@ _COLUMNS = {
     "realtime_end": ("realtime end date",),
 }
 PLAIN = Layout("table", MACRO, _COLUMNS, needs=("date",), whole=True)
-LAYOUTS = (replace(PLAIN, name="fred", marks=("observation_date",)), PLAIN)
+_PRICES = Layout(
+    "table",
+    MACRO,
+    needs=(),
+    marks=("open", "high", "low"),
+    refusal="It holds prices, not economic series. Check the kind.",
+)
+LAYOUTS = (_PRICES, replace(PLAIN, name="fred", marks=("observation_date",)), PLAIN)
 
 MANUFACTURING, SERVICES = "ISM_MAN_PMI", "ISM_NONMAN_NMI"
 _ISM = {"PMI": MANUFACTURING, "NAPM": MANUFACTURING, "NMI": SERVICES, "NMFCI": SERVICES}
