@@ -7,8 +7,10 @@ from typing import Unpack
 
 import pandas as pd
 
+from techtrend.core.errors import InputError
 from techtrend.core.notice import Notice
 from techtrend.core.patent_scope import patent_scope
+from techtrend.core.run import utc_now
 from techtrend.core.tables import declared_tables
 from techtrend.core.tables import patents as tables
 from techtrend.core.tables.runs import SCORES
@@ -82,6 +84,9 @@ def backtest_trends(
     """
     from techtrend.tasks.grading import grade_past_calls, replay_trends
 
+    last = until or (parse_date(options.get("as_of")) or utc_now()).year
+    if since and since > last:
+        raise InputError(f"--since {since} is later than {last}, the last year to replay. Give an earlier year.")
     named = [companies] if isinstance(companies, str) else companies
     with open_run("backtest trends", scope=patent_scope(named, all), **options) as context:
         steps = replay_trends(context, named, since=since, until=until), grade_past_calls(context, everyone=all)

@@ -15,6 +15,7 @@ from techtrend.report.trends import Trends
 from techtrend.report.wording import age, capital, counted, day, days_between, listed, percent, short_day, spelled
 
 _LEVELS = ("error", "warning", "info")
+_TOO_LITTLE = "Too little evidence"
 _NEARLY_ALL = 0.9
 _THEMES = 6
 _CHANGES = ("new", "rising", "fading", "merged", "split", "gone")
@@ -72,8 +73,8 @@ class Summary:
 
     def basis(self) -> str:
         if not self.trends.all:
-            reasons = [row["text"] for row in self.notices if row["message"].startswith("Too little evidence")]
-            return reasons[0] if reasons else "No patents have been ranked yet. Load some, then run `techtrend trends`."
+            reason = capital(self._too_little().removeprefix(f"{_TOO_LITTLE}: "))
+            return reason or "No patents have been ranked yet. Load some, then run `techtrend trends`."
         filings = self.results[patents.COMPANY_TRENDS].groupby("company").families.sum()
         filers = filings.sort_values(ascending=False, kind="stable").index.tolist()
         total = int(self.results[patents.TRENDS].families.sum())
@@ -82,6 +83,11 @@ class Summary:
         if len(filers) > 1 and filings.max() >= _NEARLY_ALL * total:
             return f"{sentence}, nearly all filed by {filers[0].rstrip('.')}."
         return f"{sentence}, filed by {listed(filers, 3).rstrip('.')}." if filers else f"{sentence}."
+
+    def _too_little(self) -> str:
+        """Why there are no trends."""
+        reasons = (row["text"] for row in self.notices if row["message"].startswith(_TOO_LITTLE))
+        return "" if self.trends.all else next(reasons, "")
 
     def provenance(self) -> list[str]:
         """Whatever sets these results apart from today's ordinary run."""
@@ -141,8 +147,9 @@ class Summary:
 
     def gaps(self) -> list[Gap]:
         """Failures first, then what is missing, then the steps' warnings."""
+        said = self._too_little()
         errors, warnings = (
-            [Gap(level, row["text"]) for row in self.notices if row["level"] == level and row["text"] != self.basis()]
+            [Gap(level, row["text"]) for row in self.notices if row["level"] == level and row["text"] != said]
             for level in ("error", "warning")
         )
         missing = []

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import dropwhile
 
 import pandas as pd
 
@@ -16,6 +17,7 @@ _WATCHED_RANKS, _WATCHED_GROWTH = 5, 0.05
 _BIG_SHARE = 0.1
 _YEARS_DRAWN, _YEARS_COMPARED = 10, 3
 _CLEAR_CHANGE = 0.15
+_STRAY_YEAR, _TELLING_YEAR = 0.1, 0.5
 _HEAT_TRENDS, _HEAT_COMPANIES = 60, 10
 _ENTRANTS = 200
 _HEAT_STEPS = (0.02, 0.05, 0.1, 0.2)
@@ -40,7 +42,7 @@ class Trends:
         self.by_id = {row["trend_id"]: row for row in self.all}
         series = grouped(results.rows(patents.TREND_SERIES, "period_start"), "trend_id")
         self._filings = results[patents.COMPANY_TRENDS].sort_values(["recent_families", "families"], ascending=False)
-        filers = self._filings[self._filings.recent_families > 0].groupby("trend_id").company.agg(list)
+        filers = dict(list(self._filings[self._filings.recent_families > 0].groupby("trend_id")))
         for place, trend in enumerate(self.all, 1):
             phrases = {phrase.casefold(): phrase for phrase in trend["key_phrases"] or ()}
             # The key phrase knows whether the name has a capital of its own, inside a sentence.
@@ -49,16 +51,14 @@ class Trends:
                 capital(trend["name"]),
                 _adding_words(trend["name"], phrases.values()),
             )
-            if trend["status"] == "too little evidence" and not trend["recent_families"]:
-                # All that is left of the estimate is its prior.
+            if trend["status"] == "too little evidence":
+                # Its estimate is little but the prior, and would read as a forecast.
                 trend.update(growth=None, growth_low=None, growth_high=None)
             trend["anchor"] = f"trend-{place}"
             trend["tone"] = trend["status"] if trend["status"] in ("rising", "fading") else "plain"
-            trend["series"] = [
-                {**row, "year": row["period_start"].year} for row in series[trend["trend_id"]][-_YEARS_DRAWN:]
-            ]
+            trend["series"] = _years_drawn(series[trend["trend_id"]])
             trend["sentence"] = _sentence(trend)
-            trend["behind"] = listed(filers.get(trend["trend_id"], []), 2)
+            trend["behind"] = _behind(filers.get(trend["trend_id"], self._filings[:0]))
 
     def with_status(self, status: str) -> list[Row]:
         return [trend for trend in self.all if trend["status"] == status]
@@ -194,6 +194,19 @@ class Trends:
         return grouped(records(rates), "subject")
 
 
+def _years_drawn(series: list[Row]) -> list[Row]:
+    """Without the stray years before the data starts, whose few families would set the chart's scale."""
+    years = [{**row, "year": row["period_start"].year} for row in series[-_YEARS_DRAWN:]]
+    most = max((year["all_families"] for year in years), default=0)
+    return list(dropwhile(lambda year: not year["complete"] and year["all_families"] < _STRAY_YEAR * most, years))
+
+
+def _behind(filers: pd.DataFrame) -> str:
+    """The two leaders. Among many with one patent each, there are none."""
+    leaders = int((filers.recent_families > 1).sum()) if len(filers) > 2 else 2
+    return listed(filers.company.tolist(), min(leaders, 2)) if leaders else f"{len(filers):,} filers with one each"
+
+
 def _adding_words(name: str, phrases: Iterable[str]) -> list[str]:
     """The phrases that say something which the name and those before them have not."""
     said, kept = set(name.casefold().split()), []
@@ -217,5 +230,8 @@ def _sentence(trend: Row) -> str:
         if clear:
             measured = f"Its share of new patents {'rose' if last > first else 'fell'} from {told[0]} to {told[-1]}."
         else:
+            enough = _TELLING_YEAR * years[-1]["all_families"]
+            later = (row for row in trend["series"] if row["year"] > years[-1]["year"] and row["all_families"] > enough)
+            told += [f"{percent(year['share'])} in part of {year['year']}" for year in later]
             measured = f"Its share of new patents was {', '.join(told[-3:-1])} and {told[-1]}."
     return f"{measured} {_READINGS.get(trend['reading'], '')}".strip()

@@ -173,7 +173,7 @@ def _gaps(graded: dict[str, list[pd.DataFrame]]) -> Iterator[Notice]:
     for variant, needs in ((_NEWS, "news"), (_GATE, "prices")):
         if (dates := len(graded[variant])) < len(graded[UNFILTERED]):
             message = (
-                f"With the {variant}, calls were made at {dates} of {len(graded[UNFILTERED])} dates. At the others no"
-                f" {needs} from that time is loaded, or it left too few patents."
+                f"With the {variant}, calls were made at {dates} of {len(graded[UNFILTERED])} dates. A date needs"
+                f" {needs} from that time, and enough patents of the companies that pass."
             )
             yield Notice("info", needs, message)

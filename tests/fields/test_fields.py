@@ -94,6 +94,12 @@ def test_an_unknown_field_is_refused_with_the_known_ones(home, world):
         techtrend.trends(home=home.root, field="wnid")
 
 
+@pytest.mark.parametrize(("name", "advice"), [("AI", "--about"), ("a/b", "letters, digits")])
+def test_a_field_that_cannot_be_added_says_what_to_do(home, name, advice):
+    with pytest.raises(InputError, match=advice):
+        techtrend.init(home=home.root, field=name)
+
+
 def test_a_main_group_ends_at_its_slash():
     field = FieldSettings(about="charging", cpc=["H02J7", "H01M"])
     assert [field.has_class(code) for code in ("H02J7/02", "H02J70/00", "H01M4/13")] == [True, False, True]

@@ -45,6 +45,7 @@ def test_another_export_makes_nothing_rise(home, load, files):
 def test_a_trend_that_rests_on_one_load_says_so(home, load):
     result = techtrend.trends(all=True, home=load(home, portfolio(), topic_search()))
     assert "rests on one load" in trend(result, "insulin").caveat
+    assert any("come from searches by subject" in notice.message for notice in result.notices)
 
 
 def test_an_export_that_ends_before_the_ranked_years_is_pointed_out(home, load):

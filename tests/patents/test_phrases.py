@@ -58,3 +58,8 @@ def test_a_title_of_generic_words_is_no_usable_text():
 def test_a_name_keeps_its_initials_in_capitals():
     wordings = [Wording([term], []) for term in ("generative ai", "mri screening", "air battery")]
     assert distinct_names(wordings, [None] * 3, [1] * 3) == ["Generative AI", "MRI screening", "Air battery"]
+
+
+def test_a_name_does_not_end_in_an_adjective():
+    wordings = [Wording(["unmanned aerial", "drone", "aerial vehicle"], []), Wording(["cathode material"], [])]
+    assert distinct_names(wordings, [None] * 2, [1] * 2) == ["Aerial vehicle", "Cathode material"]

@@ -19,7 +19,7 @@ def plain(new_home, load):
 def test_planted_trends_are_found_named_and_ranked(plain):
     _, result = plain
     assert list(result.trends["name"].iloc[[0, -1]]) == ["Lidar sensor", "Plasma display"]
-    assert list(result.trends.status) == ["rising", "steady", "steady", "fading"]
+    assert list(result.trends.status) == ["rising", "unclear", "steady", "fading"]  # Ten a year are too few for steady.
     lidar, wind = trend(result, "lidar"), trend(result, "wind")
     assert 0 < lidar.growth_low < lidar.growth < lidar.growth_high
     assert (wind.families, wind.companies, wind.top_cpc) == (240, ["Acme"], ["H02B1"])
@@ -77,6 +77,8 @@ def test_one_trend_is_an_answer_even_with_titles_alone_and_no_applicants(home, l
 def test_an_empty_home_and_one_whose_patents_are_gone_give_no_trends(home, load):
     assert techtrend.trends(home=home.root).trends.empty
     assert techtrend.backtest_trends(home=home.root).scores.empty
+    with pytest.raises(InputError, match="later than 2010"):
+        techtrend.backtest_trends(since=2020, until=2010, home=home.root)
     techtrend.trends(all=True, home=load(home, portfolio()))
     techtrend.undo(1, home=home.root)
     assert list(techtrend.trends(all=True, home=home.root).trend_changes.change) == ["gone"] * 4

@@ -27,7 +27,7 @@ from techtrend.core.tables import patents as tables
 FEWEST_FAMILIES = 20
 # A trend is named more for what is filed now than for what was filed long ago.
 _WEIGHT_OF_OLDER = 0.5
-_MANY_ENDED = 0.25
+_MANY_UNRANKED = 0.25
 
 
 @dataclass(frozen=True)
@@ -136,10 +136,17 @@ def _coverage_notices(members: pd.DataFrame) -> Iterator[Notice]:
         )
         yield Notice("info", "patents", message)
     ended = members["publication_date"][~members.groupby("stratum")["recent"].transform("any")]
-    if len(ended) >= _MANY_ENDED * len(members):
+    if len(ended) >= _MANY_UNRANKED * len(members):
         message = (
             f"{len(ended):,} of the {len(members):,} families come from exports that end before the three years that"
             f" are ranked. Load newer ones, or rank these with `--as-of {data_end(ended):%Y-%m-%d}`."
+        )
+        yield Notice("warning", "patents", message)
+    uncounted = ~members["counted"][members["recent"]]
+    if uncounted.mean() >= _MANY_UNRANKED:
+        message = (
+            f"{uncounted.sum():,} of the {len(uncounted):,} recent families come from searches by subject, which make"
+            " no trend rise beside companies' portfolios. To rank such a subject, use `techtrend init --field NAME`."
         )
         yield Notice("warning", "patents", message)
 

@@ -18,6 +18,7 @@ from techtrend.core.interfaces import Encoder
 _CONSIDERED = 30
 _KEY_PHRASES = 8
 _ACTIVITY = re.compile(r".{3}(ing|[st]ion|overy|ivery|sis|graphy|scopy|metry|apy|[en]ement|ssment|trol|fer|val)$")
+_ADJECTIVE = re.compile(r"(?<!mater)(ial|ous|less)$")
 
 
 class Wording(NamedTuple):
@@ -83,6 +84,7 @@ def distinct_names(wordings: list[Wording], earlier: Sequence[str | None], sizes
 
 
 def _names(terms: list[str]) -> Iterator[str]:
+    terms = [term for term in terms if not _ADJECTIVE.search(term)] or terms
     yield from (term for term in terms[:3] if " " in term)
     yield from (f"{terms[0]} and {other}" for other in terms[1:] if not _words(other) & _words(terms[0]))
     yield from terms or ["unnamed"]

@@ -106,7 +106,8 @@ def backtest_trends(
 
 def _show_trends(result: "Trends", top: int) -> None:
     [window] = result.trend_windows.itertuples()
-    ranked = result.trends[result.trends["rank"].notna()]
+    ranked = result.trends[result.trends["rank"].notna()].copy()
+    ranked.loc[ranked["status"] == "too little evidence", ["growth", "growth_low", "growth_high"]] = None
     say(
         f"{len(ranked)} trends in {window.families:,} families. Share is of those published from"
         f" {window.recent_start:%Y-%m-%d} to {window.data_end:%Y-%m-%d}; growth is its expected change over the next"
