@@ -4,19 +4,21 @@
     python benchmarks/trends.py clusters phrases --paper    # adds the published recipe, which takes many minutes
     python benchmarks/trends.py scale --families 200000
 
-BERTopic is scored too if it can be imported. Pass --cache FOLDER to keep the embeddings between runs.
+With --peers .venv-peers/bin/python, which `make bench` builds, BERTopic is scored too.
+Pass --cache FOLDER to keep the embeddings between runs.
 """
 
 import argparse
+import json
 import os
 import re
 import resource
+import subprocess
 import tempfile
 import time
 import zipfile
 from contextlib import contextmanager
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -98,10 +100,12 @@ def clusters(options):
     vectors = CachedEncoder(Settings().encoder, options.cache)(texts)
     k_means = (KMeans(40, random_state=seed).fit_predict(vectors) for seed in SEEDS)
     show("K-means on MiniLM", [pd.Series(labels, patents["patent_id"]) for labels in k_means])
-    if find_spec("bertopic"):
-        from bertopic import BERTopic
-
-        topics = pd.Series(BERTopic().fit_transform(texts, vectors)[0], patents["patent_id"])
+    if options.peers:
+        with tempfile.TemporaryDirectory() as folder:
+            patents.to_parquet(Path(folder, "patents.parquet"))
+            peer = [options.peers, Path(__file__).parent / "peers/theirs.py", "bertopic", folder]
+            subprocess.run(peer, check=True, capture_output=True)
+            topics = pd.Series(json.loads(Path(folder, "theirs.json").read_text()), patents["patent_id"])
         show("BERTopic", [topics[topics >= 0]])
     if options.paper:
         show("the published recipe", [ours(0, "paper")])
@@ -244,6 +248,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measures", nargs="*", default=list(measures)[:-1])
     parser.add_argument("--paper", action="store_true")
+    parser.add_argument("--peers", type=Path)
     parser.add_argument("--families", type=int, default=200_000)
     parser.add_argument("--cache", type=Path)
     arguments = parser.parse_args()
