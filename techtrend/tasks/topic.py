@@ -8,6 +8,7 @@ import pandas as pd
 from techtrend.analysis.fields.topic import on_topic, yearly_share
 from techtrend.analysis.news.mentions import company_mentions
 from techtrend.analysis.patents.applicants import ApplicantRollup
+from techtrend.analysis.patents.ranking import TOO_LITTLE
 from techtrend.core.companies import known_companies
 from techtrend.core.tables.patents import TREND_PATENTS, TRENDS
 from techtrend.storage.results import newest_writer
@@ -91,6 +92,7 @@ def _nearest_trends(context: Context, text: str, families: pd.DataFrame) -> pd.D
     trends = trends.assign(
         families=held.reindex(trends["trend_id"], fill_value=0).to_numpy(), closeness=vectors[1:] @ vectors[0]
     )
+    trends["growth"] = trends["growth"].mask(trends["status"] == TOO_LITTLE)
     share = trends["families"] / max(held.sum(), _FEWEST_TEXTS)
     nearness = (trends["closeness"] + share).loc[lambda value: value >= _NEAR_TREND]
     return trends.loc[nearness.nlargest(_SHOWN_TRENDS).index, columns]

@@ -1,8 +1,11 @@
 from datetime import date, timedelta
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import techtrend
+from techtrend.analysis.fields.topic import on_topic
 from techtrend.core.errors import InputError
 
 
@@ -20,6 +23,12 @@ def test_a_topic_gives_shares_companies_trends_and_examples(home, world):
     assert "wind" in found.trends["name"].iloc[0].lower()
     assert found.examples["kind"].tolist() == ["news"] * 5 + ["patents"] * 5
     assert found.examples["title"].head(6).str.contains("wind", case=False).all()
+
+
+@pytest.mark.parametrize(("first", "found"), [("Small modular reactors (SMRs)", 2), ("Small modular reactors", 1)])
+def test_initials_count_where_the_texts_spell_them_out(first, found):
+    texts = pd.Series([first, "An SMR is approved", "Parking"])
+    assert len(on_topic(texts, "small modular reactors", lambda texts: np.eye(len(texts)))) == found
 
 
 def test_a_topic_sees_nothing_after_its_date(home, world):

@@ -30,7 +30,9 @@ def field_closeness(vectors: Vectors, subject: Vectors) -> NDArray[np.floating]:
     own_weight = _SENTENCE_AS_EXAMPLES * weights[weights > 0].mean()
     examples = (weights @ vectors + own_weight * subject) / (weights.sum() + own_weight)
     outside = direct < _PLAINLY_OUTSIDE
-    direction = examples - outside.astype(np.float32) @ vectors / (outside.sum() + _PRIOR_BACKGROUND)
+    # In the export of a field's own search, the few distant texts are its fringe and no background, so they weigh less.
+    background = max(outside.sum(), len(vectors) / 2) + _PRIOR_BACKGROUND
+    direction = examples - outside.astype(np.float32) @ vectors / background
     learnt = vectors @ (direction / np.linalg.norm(direction)).astype(np.float32)
     return (1 - _WEIGHT_OF_EXAMPLES) * direct + _WEIGHT_OF_EXAMPLES * learnt
 

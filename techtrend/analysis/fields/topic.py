@@ -8,6 +8,7 @@ from techtrend.analysis.wording import holds
 from techtrend.core.interfaces import Encoder
 
 _WITH_ACRONYM, _WITH_EVERY_WORD, _BY_MEANING_ALONE = 0.25, 0.4, 0.62
+_DEFINING_SHARE = 0.1
 _MOST_EMBEDDED, _MOST_RANKED = 600, 150
 _SHOWN_YEARS = 10
 
@@ -28,6 +29,10 @@ def on_topic(texts: pd.Series, topic: str, encoder: Encoder) -> pd.Series:
 
     near = texts[stems[rarest] | shortened]
     exact = holds(near, [topic])
+    # The encoder knows no new abbreviation, but texts that give it beside the phrase show what it stands for here.
+    defining = (exact & shortened[near.index]).sum()
+    if defining > 1 or defining > _DEFINING_SHARE * exact.sum():
+        exact |= shortened[near.index]
     held = sum(holds(near, [word]).astype(int) for word in words)
     line = pd.Series(np.where(held == len(words), _WITH_EVERY_WORD, _BY_MEANING_ALONE), near.index)
     line = line.mask(shortened[near.index], _WITH_ACRONYM)[~exact & (holds(near, [rarest]) | shortened[near.index])]
