@@ -15,6 +15,7 @@ import pytest
 import techtrend
 from techtrend.core.errors import StorageError
 from techtrend.storage import warehouse
+from tests.services.server import Fake, Response, Server
 
 
 def start(home, *arguments, **options):
@@ -100,13 +101,12 @@ def test_a_damaged_cache_is_rebuilt(home, world, cli):
     assert "cannot be used" in done.stderr and f"{expected} patent families" in done.stdout
 
 
-def test_a_model_that_cannot_be_downloaded_is_named(home, world, cli, tmp_path, httpserver):
+def test_a_model_that_cannot_be_downloaded_is_named(home, world, cli, tmp_path):
     home.cache.unlink()
-    httpserver.expect_request("/").respond_with_data("")
-    httpserver.no_handler_status_code = 403
-    done = cli(
-        "topic", "wind", check=False, HF_HOME=str(tmp_path / "hub"), HF_ENDPOINT=httpserver.url_for("").rstrip("/")
-    )
+    hub = Fake()
+    hub.fail(Response(status=403))
+    with Server(hub=hub):
+        done = cli("topic", "wind", check=False, HF_HOME=str(tmp_path / "hub"), HF_ENDPOINT=hub.url)
     assert done.returncode == 1 and "all-MiniLM-L6-v2" in one_message(done.stderr)
 
 
