@@ -1,13 +1,22 @@
+import json
+
 import pandas as pd
+import pytest
 
 from techtrend.core.tables.patents import TREND_CHANGES
 from techtrend.tasks.alerts import ALERT_URL, alert, alert_new_trends
 from techtrend.tasks.context import open_run
+from tests.services.server import Fake, Response, Server
 
 
-def test_a_new_trend_is_announced_once(home, httpserver, monkeypatch):
-    httpserver.expect_request("/hook").respond_with_data("")
-    monkeypatch.setenv(ALERT_URL, f"json://127.0.0.1:{httpserver.port}/hook")
+@pytest.fixture
+def hook():
+    with Server(hook=(fake := Fake())):
+        yield fake
+
+
+def test_a_new_trend_is_announced_once(home, hook, monkeypatch):
+    monkeypatch.setenv(ALERT_URL, hook.url.replace("http", "json", 1))
     changes = {"trend_id": ["a", "b"], "name": ["solid\x1b electrolyte", "fax modem"], "change": ["new", "gone"]}
 
     with open_run("monthly", home=home.root) as context:
@@ -17,13 +26,16 @@ def test_a_new_trend_is_announced_once(home, httpserver, monkeypatch):
     with open_run("nightly", home=home.root) as context:
         alert_new_trends(context)
 
-    [(request, _)] = httpserver.log
-    assert (request.json["title"], request.json["message"]) == ("techtrend: new trends", "solid electrolyte")
+    [request] = hook.requests
+    assert (json.loads(request.body)["title"], json.loads(request.body)["message"]) == (
+        "techtrend: new trends",
+        "solid electrolyte",
+    )
 
 
-def test_an_alert_that_fails_is_logged_without_its_url(home, httpserver, monkeypatch, caplog):
-    httpserver.expect_request("/s3cr3t").respond_with_data("no such hook: s3cr3t", status=500)
-    monkeypatch.setenv(ALERT_URL, f"json://127.0.0.1:{httpserver.port}/s3cr3t")
+def test_an_alert_that_fails_is_logged_without_its_url(home, hook, monkeypatch, caplog):
+    hook.fail(Response(b"no such hook: s3cr3t", 500))
+    monkeypatch.setenv(ALERT_URL, hook.url.replace("http", "json", 1) + "/s3cr3t")
     caplog.set_level("DEBUG", "techtrend")
 
     alert(home, "techtrend: nightly: failed", "why")
