@@ -27,10 +27,8 @@ def test_a_new_trend_is_announced_once(home, hook, monkeypatch):
         alert_new_trends(context)
 
     [request] = hook.requests
-    assert (json.loads(request.body)["title"], json.loads(request.body)["message"]) == (
-        "techtrend: new trends",
-        "solid electrolyte",
-    )
+    told = json.loads(request.body)
+    assert (told["title"], told["message"]) == ("techtrend: new trends", "solid electrolyte")
 
 
 def test_an_alert_that_fails_is_logged_without_its_url(home, hook, monkeypatch, caplog):
@@ -40,6 +38,6 @@ def test_an_alert_that_fails_is_logged_without_its_url(home, hook, monkeypatch, 
 
     alert(home, "techtrend: nightly: failed", "why")
 
-    ours = "\n".join(record.getMessage() for record in caplog.records if record.name != "werkzeug")
+    ours = "\n".join(record.getMessage() for record in caplog.records)
     assert f"could not be sent. Check {ALERT_URL}" in ours
     assert "s3cr3t" not in ours
