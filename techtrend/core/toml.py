@@ -23,9 +23,10 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def describe_invalid(error: ValidationError) -> str:
     """Names each wrong key. Values are left out, since one may be a token in the wrong place."""
-    sentences = []
+    sentences: dict[str, str] = {}
     for problem in error.errors():
-        key = ".".join(map(str, problem["loc"]))
-        unknown = problem["type"] == "extra_forbidden"
-        sentences.append(f"Unknown key '{key}'." if unknown else f"'{key}': {problem['msg']}.")
-    return " ".join(sentences)
+        # A list's wrong item is told once, under the list's key, and not again as a list that is too short.
+        where = problem["loc"][:-1] if problem["loc"] and isinstance(problem["loc"][-1], int) else problem["loc"]
+        key, unknown = ".".join(map(str, where)), problem["type"] == "extra_forbidden"
+        sentences.setdefault(key, f"Unknown key '{key}'." if unknown else f"'{key}': {problem['msg']}.")
+    return " ".join(sentences.values())

@@ -29,6 +29,7 @@ _CREDITS = {
 }
 # The page is sent on, and a private feed's address may hold a password or a key.
 _PRIVATE_PARTS = re.compile(r"(?<=://)[^/\s\"]*@|(?<=\?)[^\s\"]*=[^\s\"]*")
+_PERSONAL = {"next_day.sec_contact"}
 
 
 def credits(results: Results) -> list[Row]:
@@ -86,4 +87,5 @@ def _flat(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]
         if isinstance(value, dict) and value:
             yield from _flat(value, f"{prefix}{key}.")
         else:
-            yield prefix + key, _PRIVATE_PARTS.sub("…", json.dumps(value, ensure_ascii=False))
+            shown = "…" if value and prefix + key in _PERSONAL else value
+            yield prefix + key, _PRIVATE_PARTS.sub("…", json.dumps(shown, ensure_ascii=False))

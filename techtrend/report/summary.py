@@ -42,8 +42,8 @@ class Summary:
         self.results, self.trends, self.companies = results, trends, companies
         # Until patents are loaded, the news is the only answer that there is.
         self.themes = [] if trends.all else themes[:_THEMES]
-        # An earlier failure to write the brief is over, now that one is being written.
-        stored = (row for row in results.rows(NOTICES) if row["step"] != "brief")
+        # An earlier failure to write the brief is over, now that one is being written, and a backtest is not news.
+        stored = (row for row in results.rows(NOTICES) if row["step"] != "brief" and "backtest" not in row["step"])
         notices = {(row["subject"], row["message"]): row for row in stored}.values()
         self.notices = sorted(notices, key=lambda row: _LEVELS.index(row["level"]))
         for row in self.notices:

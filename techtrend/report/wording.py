@@ -14,7 +14,7 @@ _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]|~$]|&(?=#?\w+;)|^#")
 
 
 def number(value: float | None, places: int = 0) -> str:
-    return MISSING if value is None else f"{value:,.{places}f}".replace("-", "−")
+    return MISSING if value is None else f"{value:z,.{places}f}".replace("-", "−")
 
 
 def percent(value: float | None) -> str:

@@ -2,13 +2,14 @@
 
 import pandas as pd
 
+from techtrend.analysis.patents.ranking import as_shown
 from techtrend.core.tables.patents import TREND_CHANGES, TRENDS
 from techtrend.tasks.context import Context
 from techtrend.tasks.status import SOURCES, freshness_query
 
 
 def ranked_trends(context: Context) -> pd.DataFrame:
-    trends = context.results(TRENDS).dropna(subset="rank").sort_values("rank")
+    trends = as_shown(context.results(TRENDS))
     leaders = [", ".join(list(companies)[:3]) for companies in trends["companies"]]
     columns = ["rank", "name", "status", "families", "share", "growth", "growth_low", "growth_high", "evidence"]
     return trends[columns].assign(companies=leaders)

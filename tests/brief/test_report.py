@@ -198,12 +198,13 @@ def test_it_records_its_making_and_credits_sources_but_gives_away_no_key(home):
     origin = "https://me:hunter2@feeds.example/rss?key=hunter3"
     load(home, NEWS, "rss", origin, published_at=[pd.Timestamp(AS_OF)], title="A story")
     load(home, PRICES, "yahoo", "/private/folder/ALDR.csv", ticker="ALDR", date=[AS_OF], close=1.0)
-    home.settings_file.write_text(f'seed = 41\n[fields.cells]\nabout = "batteries"\nfeeds = ["{origin}"]')
+    settings = 'seed = 41\n[next_day]\nsec_contact = "Me me@example.org"\n'
+    home.settings_file.write_text(f'{settings}[fields.cells]\nabout = "batteries"\nfeeds = ["{origin}"]')
     page = write_brief(store_results(home)).read_text()
     [(fingerprint,)] = Warehouse(home).frame("SELECT fingerprint FROM loads WHERE kind = 'prices'").to_numpy()
     for recorded in ("seed = 41", "techtrend 0.", "ALDR.csv", fingerprint[:16], "Yahoo Finance", "feeds.example"):
         assert recorded in page
-    for withheld in ("hunter2", "hunter3", "/private/folder", "The Lens"):
+    for withheld in ("hunter2", "hunter3", "me@example.org", "/private/folder", "The Lens"):
         assert withheld not in page
 
 

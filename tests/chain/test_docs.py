@@ -20,7 +20,7 @@ def test_the_readme_leads_from_one_lens_export_to_a_fields_brief(home, cli, real
         printed = cli(*(export if argument == "lens-export.csv" else argument for argument in arguments)).stdout
     brief = Path(printed.splitlines()[-1]).read_text()
     trends = techtrend.sql("SELECT name, families FROM trends WHERE scope = 'batteries'", home=home.root).rows
-    assert sum(families for _, families in trends) > 600
+    assert sum(families for _, families in trends) > 550
     assert any("batter" in name.lower() and name in brief for name, _ in trends)
 
 

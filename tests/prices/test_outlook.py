@@ -80,7 +80,7 @@ def test_a_single_year_of_one_share_gets_the_baseline(home, load):
     load(walk(245, "AAA"))
     result = techtrend.forecast(as_of=END, home=home.root)
     assert set(result.forecasts["model"]) == {"outlook", "drift-and-volatility"}
-    assert result.weights["statement"].str.contains("too little history").all()
+    assert result.weights["statement"].str.contains("too short to tell").all()
 
 
 def test_adding_later_rows_changes_nothing(home, load, tmp_path):

@@ -53,7 +53,7 @@ class Learner:
         saved = checkpoint.arrays if checkpoint else {}
         self._updates = int(saved.get("updates", 0))
         # AdamW's state is held here, since the optimiser class imports PyTorch's compiler, which takes a second.
-        self._weights = list(self.network.parameters())
+        self._weights: list[Tensor] = list(self.network.parameters())
         self._moments = {name: [torch.zeros_like(weights) for weights in self._weights] for name in _MOMENTS}
         self._steps = [torch.tensor(float(self._updates), device=self._device) for _ in self._weights]
         for name, tensor in self._state().items() if checkpoint else ():
@@ -129,8 +129,8 @@ class Learner:
         gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, self._weights)]
         rate = self._learning_rate * rate_share
         with torch.no_grad():
-            state = (self._moments["mean"], self._moments["square"], [], self._steps)
-            adamw(self._weights, gradients, *state, lr=rate, weight_decay=self._weight_decay, **_ADAMW)
+            means, squares, decay = self._moments["mean"], self._moments["square"], self._weight_decay
+            adamw(self._weights, gradients, means, squares, [], self._steps, lr=rate, weight_decay=decay, **_ADAMW)
         self._updates += 1
 
     def _outputs(self, inputs: np.ndarray) -> Tensor:

@@ -68,6 +68,13 @@ def measure_trends(members: pd.DataFrame, other_seeds: list[Labels]) -> pd.DataF
     return trends
 
 
+def as_shown(trends: pd.DataFrame) -> pd.DataFrame:
+    """The ranked trends in order. One with too little evidence is shown without its forecast."""
+    ranked = trends.dropna(subset="rank").sort_values("rank")
+    ranked.loc[ranked["status"] == TOO_LITTLE, ["growth", "growth_low", "growth_high"]] = None
+    return ranked
+
+
 def rank(trends: pd.DataFrame, by: str) -> pd.Series:
     """From 1. By growth, trends with too little evidence come after all the others."""
     if by == "size":

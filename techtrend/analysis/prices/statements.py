@@ -35,7 +35,7 @@ def call_statement(call: str, forecast: Any, skill: Skill) -> str:
 def skill_statement(horizon: int, skill: Skill) -> str:
     start = f"At {_SPANS[horizon]}, "
     if skill.too_short:
-        return start + "no skill shown: there is too little history to test a network, so the baseline stands alone."
+        return start + "no skill shown: the record is too short to tell skill from luck, so the baseline stands alone."
     record = f"in {skill.cases:,} past forecasts the network's loss was {skill.pinball_ratio:.3f} of the baseline's"
     if not skill.weight:
         return start + f"no skill shown: {record}, and blending it in gained nothing reliable. It gets no weight."

@@ -34,6 +34,8 @@ def run(
 
 def show_run(result: "RunResult") -> None:
     """Ends with the brief's path, and then exits with 1 if a step failed."""
+    from techtrend.analysis.patents.ranking import as_shown
+
     when = f"as of {result.as_of}{' (synthetic data)' if result.synthetic else ''}"
     selected = result.company_signals.query("selected").sort_values("rank")
     if not selected.empty:
@@ -43,10 +45,10 @@ def show_run(result: "RunResult") -> None:
         )
         columns = dict.fromkeys(["company", "ticker", "news", "outlook", "patent_families"], "")
         show_frame(f"Companies {when}{_part(len(shown), len(selected))}", shown, columns)
-    ranked = result.trends.dropna(subset="rank").sort_values("rank")
+    ranked = as_shown(result.trends)
     if not ranked.empty:
         shown = ranked.head(_TRENDS_SHOWN)
-        columns = {"rank": ".0f", "name": "", "status": "", "families": ",", "share": ".1%", "growth": "+.0%"}
+        columns = {"rank": ".0f", "name": "", "status": "", "families": ",", "share": ".1%", "growth": "+z.0%"}
         show_frame(f"Trends {when}{_part(len(shown), len(ranked))}", shown, columns | {"evidence": ""})
     say()
     show_notices(result.notices)

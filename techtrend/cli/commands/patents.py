@@ -105,9 +105,9 @@ def backtest_trends(
 
 
 def _show_trends(result: "Trends", top: int) -> None:
-    [window] = result.trend_windows.itertuples()
-    ranked = result.trends[result.trends["rank"].notna()].copy()
-    ranked.loc[ranked["status"] == "too little evidence", ["growth", "growth_low", "growth_high"]] = None
+    from techtrend.analysis.patents.ranking import as_shown
+
+    [window], ranked = result.trend_windows.itertuples(), as_shown(result.trends)
     say(
         f"{len(ranked)} trends in {window.families:,} families. Share is of those published from"
         f" {window.recent_start:%Y-%m-%d} to {window.data_end:%Y-%m-%d}; growth is its expected change over the next"
