@@ -5,10 +5,7 @@ TECHTREND_TEST_DATA=... python -m benchmarks.demand [labels] [outlook] [dump]
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pandas as pd
@@ -18,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import techtrend
+from benchmarks.cost import cost
 from techtrend.core.tables.posts import NONE_OF_THESE
 
 POSTS = Path(os.environ["TECHTREND_TEST_DATA"]) / "posts"
@@ -64,13 +62,9 @@ def dump(home):
                 f'<row Id="{number}" PostTypeId="{2 - bool(asked)}" CreationDate="{day}" Body="{body}" {asked}/>\n'
             )
         file.write("</posts>\n")
-    started = time.perf_counter()
-    # The child reports its own peak: the kernel's count for children starts from the parent's size.
-    load = "import sys, techtrend; techtrend.ingest('posts', sys.argv[1], home=sys.argv[2])"
-    peak = "print(next(line for line in open('/proc/self/status') if 'VmHWM' in line))"
-    subprocess.run([sys.executable, "-c", f"{load}; {peak}", path, home], check=True)
+    loaded = cost("ingest", "posts", path, "--home", home)
     posts = techtrend.sql("SELECT count(*) FROM posts", home=home).rows[0][0]
-    print(f"{path.stat().st_size / 1e9:.2f} GB, {posts:,} questions, {time.perf_counter() - started:.0f} s")
+    print(f"{path.stat().st_size / 1e9:.2f} GB, {posts:,} questions: {loaded}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How well a sentence alone finds a field's patents, with CPC classes as the truth.
 
-    python benchmarks/fields.py
+    python -m benchmarks.fields
 
 The matching learns from the patents' own classes, so only the row that hides them is independent of the truth.
 Its settings were chosen on the development fields.

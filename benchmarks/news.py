@@ -1,15 +1,12 @@
 """Measures the news step on the public headlines in $TECHTREND_TEST_DATA/news.
 
-python benchmarks/news.py [study cases shuffle changes themes matching speed scale]    # all but scale by default
-python benchmarks/news.py scale --titles 5000000
+python -m benchmarks.news [study cases shuffle changes themes matching speed scale]    # all but scale by default
+python -m benchmarks.news scale --titles 5000000
 """
 
 import argparse
 import hashlib
 import os
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from datetime import date
@@ -20,6 +17,7 @@ import numpy as np
 import pandas as pd
 
 import techtrend
+from benchmarks.cost import cost
 from techtrend.analysis.news.bursts import collect_bursts
 from techtrend.analysis.news.corpus import Corpus
 from techtrend.analysis.news.detection import detect_bursts
@@ -216,14 +214,8 @@ def scale(titles):
         rows = real.iloc[first].assign(title=title, url=real.url.iloc[first] + f"/{part}")
         rows.to_parquet(file := Path(scratch().name) / "part.parquet")
         techtrend.ingest("news", file, home=home)
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "techtrend", "bursts", "--home", home], check=True, capture_output=True)
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     stories = techtrend.sql("SELECT count(*) FROM news", home=home).rows[0][0]
-    print(
-        f"{titles:,} titles ({stories:,} stories): {time.perf_counter() - started:.0f} s, "
-        f"{usage.ru_utime + usage.ru_stime:.0f} s of CPU, peak {usage.ru_maxrss / 2**20:.2f} GB"
-    )
+    print(f"{titles:,} titles ({stories:,} stories): {cost('bursts', '--home', home)}")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """The figures of docs/prices.md.
 
-    TECHTREND_TEST_DATA=... python -m benchmarks.prices [backtest] [simulations] [paper] [--keep DIR]
+    TECHTREND_TEST_DATA=... python -m benchmarks.prices [backtest] [simulations] [paper] [scale] [--keep DIR]
 
-With no part named, all three run. `--keep` holds the homes, so that an interrupted run resumes.
+With no part named, all run. `--keep` holds the homes, so that an interrupted run resumes.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 import techtrend
+from benchmarks.cost import cost
 from techtrend.analysis.learning import metrics
 from techtrend.analysis.prices.bands import BAND_COLUMNS, NORMAL_BAND, score_forecasts
 from techtrend.analysis.prices.history import YEAR
@@ -74,6 +75,15 @@ def paper(home):
     print("50 days ahead", shorter[shorter["approach"] == "multivariate"].round(3).to_string(index=False), sep="\n")
 
 
+def scale(home):
+    """The whole `forecast` command on synthetic shares of twenty years."""
+    for shares in (50, 500):
+        (folder := home / str(shares)).mkdir(parents=True, exist_ok=True)
+        market(0, shares, 20).to_parquet(folder / "prices.parquet")
+        techtrend.ingest("prices", folder / "prices.parquet", home=folder)
+        print(f"{shares} shares: {cost('forecast', '--as-of', '2023-12-29', '--home', folder)}")
+
+
 def show(title, scores):
     cells = scores.assign(
         cell=[f"{row.value:.3f} ({row.value_low:.3f} to {row.value_high:.3f})" for row in scores.itertuples()]
@@ -83,7 +93,7 @@ def show(title, scores):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (backtest, simulations, paper)}
+    parts = {part.__name__: part for part in (backtest, simulations, paper, scale)}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--keep", type=Path)

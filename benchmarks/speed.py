@@ -114,7 +114,7 @@ def outlook(folder):
 
 
 def counting(_folder):
-    subprocess.run([sys.executable, HERE / "news.py", "speed"], check=True)
+    subprocess.run([sys.executable, "-m", "benchmarks.news", "speed"], check=True, cwd=HERE.parent)
 
 
 def start(folder):

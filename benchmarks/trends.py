@@ -1,8 +1,8 @@
 """Measures the patent trends on the public files in $TECHTREND_TEST_DATA, with the peers beside them.
 
-    python benchmarks/trends.py [clusters phrases stability replay rule]    # these five by default
-    python benchmarks/trends.py clusters phrases --paper    # adds the published recipe, which takes many minutes
-    python benchmarks/trends.py scale --families 200000
+    python -m benchmarks.trends [clusters phrases stability replay rule]    # these five by default
+    python -m benchmarks.trends clusters phrases --paper    # adds the published recipe, which takes many minutes
+    python -m benchmarks.trends scale --families 200000
 
 With --peers .venv-peers/bin/python, which `make bench` builds, BERTopic is scored too.
 Pass --cache FOLDER to keep the embeddings between runs.
@@ -231,7 +231,7 @@ def scale(options):
         }
     )
     with new_home(options, patents) as home, open_run("benchmark", home=home) as context:
-        started = time.process_time()
+        started = time.perf_counter()
         families = sort_families(context, Selection(everyone=True))
         topic = families["title"].str.extract(r"topic(\d+)")[0].astype(int).to_numpy()
         vectors = random.standard_normal((150, 384), dtype=np.float32)[topic]
@@ -240,7 +240,7 @@ def scale(options):
         with context.step("trends") as step:
             step.frames |= digest_corpus(context, Corpus(families, vectors, words, Glossary([], [])), Edits()).frames
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{count:,} synthetic families: {time.process_time() - started:.0f} s of CPU, {peak:.1f} GB at the peak")
+    print(f"{count:,} synthetic families: {time.perf_counter() - started:.0f} s, {peak:.1f} GB at the peak")
 
 
 if __name__ == "__main__":
