@@ -1,6 +1,6 @@
 """Times techtrend beside its peers: whole processes, one after another, on the same input and cores.
 
-    make bench                             # everything; the published recipe alone takes a quarter of an hour
+    make bench                             # everything; the published recipe alone takes over ten minutes
     make bench PARTS="trends start"
 
 It needs TECHTREND_TEST_DATA, and an otherwise idle machine.
