@@ -11,10 +11,10 @@ from techtrend.core.home import KINDS, Home
 from techtrend.core.links import lens_search_link
 from techtrend.core.run import utc_now
 from techtrend.core.settings import load_settings
-from techtrend.core.settings.fields import check_field_name
+from techtrend.core.settings.fields import SHORTEST_ABOUT, check_field_name
 from techtrend.core.settings.file import editing_settings
 
-_SEARCHED_YEARS, _SHORTEST_ABOUT = 8, 3
+_SEARCHED_YEARS = 8
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def init(*, field: str | None = None, about: str | None = None, home: str | Path
         if field:
             entry = document.setdefault("fields", tomlkit.table(is_super_table=True)).setdefault(field, {})
             entry["about"] = about or entry.get("about") or field.replace("-", " ").replace("_", " ")
-            if len(entry["about"]) < _SHORTEST_ABOUT:
+            if len(entry["about"]) < SHORTEST_ABOUT:
                 raise InputError(f"'{entry['about']}' is too short to match by meaning. Give a sentence with --about.")
     if not folder.edits_file.exists():
         folder.edits_file.write_text(EDITS_TEMPLATE, encoding="utf-8")

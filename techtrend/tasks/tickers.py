@@ -14,12 +14,15 @@ def selected_tickers(context: Context) -> list[str]:
     return _distinct([*companies_to_forecast(context.results(COMPANY_SIGNALS))["ticker"].dropna(), *watched])
 
 
+def named_tickers(context: Context) -> list[str]:
+    """Those of `next_day.tickers`, which may name companies too."""
+    names, companies = context.settings.next_day.tickers, known_companies(context.settings)
+    return _distinct(company.ticker if (company := find_company(companies, name)) else name for name in names)
+
+
 def followed_tickers(context: Context) -> list[str]:
     """Those whose tweets and earnings are fetched: the ones set, else the selected."""
-    if not (names := context.settings.next_day.tickers):
-        return selected_tickers(context)
-    companies = known_companies(context.settings)
-    return _distinct(company.ticker if (company := find_company(companies, name)) else name for name in names)
+    return named_tickers(context) if context.settings.next_day.tickers else selected_tickers(context)
 
 
 def _distinct(tickers: Iterable[str | None]) -> list[str]:

@@ -8,7 +8,7 @@ import pandas as pd
 from techtrend.analysis.fields.topic import on_topic, yearly_share
 from techtrend.analysis.news.mentions import company_mentions
 from techtrend.analysis.patents.applicants import ApplicantRollup
-from techtrend.analysis.patents.ranking import TOO_LITTLE
+from techtrend.analysis.patents.ranking import as_shown
 from techtrend.core.companies import known_companies
 from techtrend.core.tables.patents import TREND_PATENTS, TRENDS
 from techtrend.storage.results import newest_writer
@@ -80,7 +80,7 @@ def _companies(context: Context, stories: pd.DataFrame, families: pd.DataFrame) 
 def _nearest_trends(context: Context, text: str, families: pd.DataFrame) -> pd.DataFrame:
     columns = ["trend_id", "name", "status", "growth", "families", "closeness"]
     run = newest_writer(context.warehouse, TRENDS, context.run, context.field)
-    trends = replace(context, run=run).results(TRENDS).dropna(subset="rank") if run else pd.DataFrame()
+    trends = as_shown(replace(context, run=run).results(TRENDS)) if run else pd.DataFrame()
     if run is None or trends.empty:
         return pd.DataFrame(columns=columns)
     members = replace(context, run=run).results(TREND_PATENTS)
@@ -92,7 +92,6 @@ def _nearest_trends(context: Context, text: str, families: pd.DataFrame) -> pd.D
     trends = trends.assign(
         families=held.reindex(trends["trend_id"], fill_value=0).to_numpy(), closeness=vectors[1:] @ vectors[0]
     )
-    trends["growth"] = trends["growth"].mask(trends["status"] == TOO_LITTLE)
     share = trends["families"] / max(held.sum(), _FEWEST_TEXTS)
     nearness = (trends["closeness"] + share).loc[lambda value: value >= _NEAR_TREND]
     return trends.loc[nearness.nlargest(_SHOWN_TRENDS).index, columns]

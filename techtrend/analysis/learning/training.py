@@ -48,10 +48,10 @@ class Learner:
     ) -> None:
         self._loss, self._seed, self._learning_rate, self._weight_decay = loss, seed, learning_rate, weight_decay
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        with self._seeded(updates=0):
-            self.network = build().to(self._device)
         saved = checkpoint.arrays if checkpoint else {}
         self._updates = int(saved.get("updates", 0))
+        with self._seeded():
+            self.network = build().to(self._device)
         # AdamW's state is held here, since the optimiser class imports PyTorch's compiler, which takes a second.
         self._weights: list[Tensor] = list(self.network.parameters())
         self._moments = {name: [torch.zeros_like(weights) for weights in self._weights] for name in _MOMENTS}
@@ -80,7 +80,7 @@ class Learner:
         # Batches of equal size: a last batch of one example would break batch normalisation.
         batches = math.ceil(len(inputs) / batch_size)
         best_loss, best_epoch, best_weights = math.inf, 0, None
-        with self._seeded(self._updates), self._threads():
+        with self._seeded(), self._threads():
             for epoch in range(epochs):
                 self.network.train()
                 for batch, rows in enumerate(torch.randperm(len(inputs)).to(self._device).tensor_split(batches)):
@@ -106,7 +106,7 @@ class Learner:
         for layer in self.network.modules():
             if isinstance(layer, nn.BatchNorm1d):
                 layer.eval()
-        with self._seeded(self._updates), self._threads():
+        with self._seeded(), self._threads():
             self._update(self._tensor(examples.inputs), self._tensor(examples.targets), 1)
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
@@ -144,9 +144,9 @@ class Learner:
         return torch.from_numpy(np.require(values, kind, ["C", "W"])).to(self._device)
 
     @contextmanager
-    def _seeded(self, updates: int) -> Iterator[None]:
+    def _seeded(self) -> Iterator[None]:
         with _GENERATOR_LOCK, torch.random.fork_rng(devices=[self._device] if self._device.type == "cuda" else []):
-            seed = int(np.random.SeedSequence([self._seed, updates]).generate_state(1)[0])
+            seed = int(np.random.SeedSequence([self._seed, self._updates]).generate_state(1)[0])
             torch.default_generator.manual_seed(seed)
             if self._device.type == "cuda":
                 torch.cuda.manual_seed(seed)

@@ -7,7 +7,6 @@ from typer import Argument, Typer
 import techtrend
 from techtrend.cli.options import AsOfOption, FieldOption, HomeOption, OfflineOption, PresetOption
 from techtrend.cli.output import say, show_frame
-from techtrend.report.wording import counted
 
 commands = Typer()
 
@@ -24,6 +23,8 @@ def topic(
     home: HomeOption = None,
 ) -> None:
     """Look up a subject in the news and the patents."""
+    from techtrend.report.wording import counted
+
     found = techtrend.topic(text, as_of=as_of, preset=preset, field=field, offline=offline, home=home)
     counts = f"{counted(found.headlines, 'headline')} and {counted(found.families, 'patent family', 'patent families')}"
     say(f"{found.text}, as of {found.as_of}{' (synthetic data)' * found.synthetic}: {counts}.")

@@ -6,6 +6,7 @@ from pydantic import Field, field_validator
 
 from techtrend.core.settings.section import Section
 
+SHORTEST_ABOUT = 3
 _CPC = re.compile(r"[A-HY](\d\d([A-Z](\d{1,4}(/\d{1,6})?)?)?)?")
 _NARROWING_WORDS = re.compile(r"\s(?:for|with|in|on|by|from|using)\s", re.IGNORECASE)
 _LISTING_WORDS = re.compile(
@@ -24,7 +25,7 @@ def check_field_name(name: str) -> str:
 class FieldSettings(Section):
     """A subject of your own, with its own companies, trends and brief."""
 
-    about: str = Field(min_length=3)
+    about: str = Field(min_length=SHORTEST_ABOUT)
     """A sentence that describes it. Patents and headlines are matched to it by meaning."""
     widen: float = Field(0, ge=-0.3, le=0.3)
     """Moves the line: 0.05 lets in what fell just outside, and -0.05 drops what fell just inside."""

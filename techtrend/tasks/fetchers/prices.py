@@ -5,14 +5,14 @@ from datetime import timedelta
 
 from techtrend.sources.services.yahoo import NAME, OVERLAP, Yahoo
 from techtrend.tasks.fetching import Fetch, Job
-from techtrend.tasks.tickers import followed_tickers, selected_tickers
+from techtrend.tasks.tickers import named_tickers, selected_tickers
 
 _LONGEST_CLOSURE = timedelta(days=10)
 
 
 def jobs(fetch: Fetch) -> Iterator[Job]:
     context, sources = fetch.context, fetch.context.settings.sources
-    selected = [*selected_tickers(context), *followed_tickers(context)]
+    selected = [*selected_tickers(context), *named_tickers(context)]
     marks = {ticker: fetch.mark(f"yahoo {ticker}") for ticker in (*selected, *sources.reference_tickers)}
     stored = context.read(
         "prices", columns="ticker, date, close, adj_close", where="ticker IN $these", these=[*marks, ""]
