@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from techtrend.core.home import Home
-from techtrend.tasks.brief import write_brief
+from techtrend.tasks.brief.page import write_brief
 from tests.brief.sample import store_results
 
 TRENDS = 200

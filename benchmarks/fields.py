@@ -14,10 +14,10 @@ import pandas as pd
 
 import techtrend
 from techtrend.analysis.fields.membership import judge_families
-from techtrend.analysis.wording import holds
+from techtrend.analysis.phrases.matching import holds
 from techtrend.core.settings.fields import FieldSettings
-from techtrend.tasks.context import reading
-from techtrend.tasks.families import Selection, sort_families
+from techtrend.tasks.documents.selection import Selection, sort_families
+from techtrend.tasks.runtime.context import reading
 
 SCORED = {"batteries and energy storage": ["H01M", "H02J7"]}
 DEVELOPMENT = {

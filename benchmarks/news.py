@@ -21,8 +21,8 @@ from benchmarks.cost import cost
 from techtrend.analysis.news.bursts import collect_bursts
 from techtrend.analysis.news.corpus import Corpus
 from techtrend.analysis.news.detection import detect_bursts
-from techtrend.analysis.news.digest import bursting_companies
 from techtrend.analysis.news.mentions import company_mentions, find_mentions
+from techtrend.analysis.news.pipeline import bursting_companies
 from techtrend.analysis.news.terms import FEWEST_STORIES, LONGEST_PHRASE
 from techtrend.core.companies import shipped_companies
 from techtrend.core.settings.news import NewsSettings

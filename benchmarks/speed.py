@@ -20,7 +20,7 @@ import pandas as pd
 from sklearn.metrics import adjusted_mutual_info_score, mean_pinball_loss
 
 import techtrend
-from techtrend.analysis.patents.phrases import shortlists
+from techtrend.analysis.phrases.key_phrases import shortlists
 from techtrend.core.settings import Settings
 from techtrend.pretrained.embedding import MINILM, embed, embed_reference
 from techtrend.pretrained.tagger import load_tagger, locate_tagger

@@ -28,17 +28,17 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_mutual_info_score
 
 import techtrend
-from techtrend.analysis.patents.corpus import Corpus, assemble
-from techtrend.analysis.patents.grading import hit_rates
-from techtrend.analysis.patents.growth import count_by_quarter, expected_growth
-from techtrend.analysis.patents.phrases import Glossary
-from techtrend.analysis.patents.space import unit
+from techtrend.analysis.phrases.key_phrases import Glossary
+from techtrend.analysis.trends.corpus import Corpus, assemble
+from techtrend.analysis.trends.grading import hit_rates
+from techtrend.analysis.trends.growth import count_by_quarter, expected_growth
+from techtrend.analysis.trends.space import unit
 from techtrend.core.edits import Edits
 from techtrend.core.settings import Settings
 from techtrend.pretrained.encoder import CachedEncoder
-from techtrend.tasks.context import open_run
-from techtrend.tasks.families import Selection, read_records, sort_families
-from techtrend.tasks.trends import digest_corpus
+from techtrend.tasks.documents.selection import Selection, read_records, sort_families
+from techtrend.tasks.runtime.context import open_run
+from techtrend.tasks.trends.rank import digest_corpus
 
 SEEDS = range(5)
 NEWS_TERMS = """

@@ -15,12 +15,12 @@ from .api.next_day import backtest_next_day as backtest_next_day
 from .api.next_day import next_day as next_day
 from .api.operations import doctor as doctor
 from .api.operations import serve as serve
-from .api.patents import backtest_trends as backtest_trends
-from .api.patents import trends as trends
 from .api.prices import backtest_prices as backtest_prices
 from .api.prices import forecast as forecast
 from .api.query import sql as sql
 from .api.sentiment import sentiment as sentiment
 from .api.status import status as status
 from .api.topic import topic as topic
+from .api.trends import backtest_trends as backtest_trends
+from .api.trends import trends as trends
 from .core.errors import TechtrendError as TechtrendError

@@ -13,8 +13,8 @@ def trends(folder, file="patents.parquet"):
 
 
 def phrases(folder):
-    from techtrend.analysis.patents.corpus import read_texts
-    from techtrend.analysis.patents.phrases import Shortlist
+    from techtrend.analysis.phrases.key_phrases import Shortlist
+    from techtrend.analysis.trends.corpus import read_texts
     from techtrend.core.settings import Settings
     from techtrend.pretrained.encoder import CachedEncoder
 

@@ -8,8 +8,8 @@ from typing import Literal
 from techtrend.core.errors import InputError
 from techtrend.core.home import Home
 from techtrend.core.patent_scope import patent_scope
-from techtrend.tasks.brief import brief_text, save_page, stored_context
-from techtrend.tasks.context import parse_date
+from techtrend.tasks.brief.page import brief_text, save_page, stored_context
+from techtrend.tasks.runtime.context import parse_date
 
 
 def brief(

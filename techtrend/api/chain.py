@@ -12,11 +12,11 @@ from techtrend.core.errors import SourceError
 from techtrend.core.home import Home
 from techtrend.core.notice import Notice
 from techtrend.core.tables.news import COMPANY_SIGNALS
-from techtrend.core.tables.patents import COMPANY_PATENTS, TRENDS
+from techtrend.core.tables.trends import COMPANY_PATENTS, TRENDS
 from techtrend.flows.connection import connected
 from techtrend.flows.server import server_for_run
-from techtrend.tasks.context import RunOptions
-from techtrend.tasks.service import taking_turn
+from techtrend.tasks.runtime.context import RunOptions
+from techtrend.tasks.runtime.locks import taking_turn
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from techtrend.core.home import Home
 from techtrend.core.settings import Settings, load_settings
 from techtrend.core.settings.file import checked, editing_settings, follow_company
 from techtrend.sources.files.watchlist import read_watchlist
-from techtrend.tasks.companies import Match, Review, match_companies, review_names
-from techtrend.tasks.context import RunOptions, reading
+from techtrend.tasks.lookup.companies import Match, Review, match_companies, review_names
+from techtrend.tasks.runtime.context import RunOptions, reading
 
 
 def companies(*, home: str | Path | None = None) -> pd.DataFrame:

@@ -9,8 +9,8 @@ import pandas as pd
 from techtrend.core.notice import Notice
 from techtrend.core.tables import posts as tables
 from techtrend.core.tables.runs import SCORES
-from techtrend.tasks.context import RunOptions, open_run
-from techtrend.tasks.demand import NO_POSTS, forecast_demand
+from techtrend.tasks.demand.step import NO_POSTS, forecast_demand
+from techtrend.tasks.runtime.context import RunOptions, open_run
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def backtest_demand(
     **options: Unpack[RunOptions],
 ) -> DemandBacktest:
     """Replay the outlook at the end of each year from `since` to `until`, and score it beside the naive rules."""
-    from techtrend.tasks import demand_outlook
+    from techtrend.tasks.demand import outlook as demand_outlook
 
     changes = {"demand": {"period": period, "months": months, "trials": trials}}
     with open_run("backtest demand", changes, data_set, **options) as context:

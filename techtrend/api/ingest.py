@@ -8,9 +8,9 @@ from techtrend.sources.files.reader import find_kind
 from techtrend.sources.files.sheet import Hints
 from techtrend.sources.files.source import files_under
 from techtrend.storage.loads import Load, undo_load
-from techtrend.tasks.context import open_run, writing
-from techtrend.tasks.ingest import Ingested, load_files
-from techtrend.tasks.service import taking_turn
+from techtrend.tasks.ingest.files import Ingested, load_files
+from techtrend.tasks.runtime.context import open_run, writing
+from techtrend.tasks.runtime.locks import taking_turn
 
 
 def ingest(
@@ -34,7 +34,7 @@ def ingest(
                 f"--ticker names the share in a file. To fetch {ticker}, add its company to the watchlist."
             )
         from techtrend.tasks.chain import notices_of
-        from techtrend.tasks.fetch import fetch
+        from techtrend.tasks.ingest.fetch import fetch
 
         # In turn with the runs, or both would spend the same quota and the same allowance for X.
         with taking_turn(Home.locate(home)), open_run("ingest", offline=offline, home=home, field=field) as context:

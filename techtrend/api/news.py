@@ -10,8 +10,8 @@ from techtrend.core.errors import InputError
 from techtrend.core.notice import Notice
 from techtrend.core.run import utc_now
 from techtrend.core.tables.news import BURST_HEADLINES, BURSTS, COMPANY_REVIEW, COMPANY_SIGNALS, THEMES
-from techtrend.tasks.bursts import find_bursts
-from techtrend.tasks.context import RunOptions, open_run, parse_date
+from techtrend.tasks.news.bursts import find_bursts
+from techtrend.tasks.runtime.context import RunOptions, open_run, parse_date
 
 
 @dataclass(frozen=True)

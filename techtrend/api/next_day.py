@@ -14,8 +14,8 @@ from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables.next_day import NEXT_DAY_BACKTEST, NEXT_DAY_FORECASTS, NEXT_DAY_SUBSETS
 from techtrend.core.tables.runs import SCORES
-from techtrend.tasks import next_day_models
-from techtrend.tasks.context import RunOptions, open_run, parse_date
+from techtrend.tasks.next_day import forecast
+from techtrend.tasks.runtime.context import RunOptions, open_run, parse_date
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def next_day(
 ) -> NextDay:
     """Forecast the day after each share's last close. `settings` are keys of [next_day], and win over a preset."""
     with open_run("next-day", {"next_day": settings or {}}, **options) as context:
-        step = next_day_models.forecast_next_day(context, _names(tickers), retrain=retrain)
+        step = forecast.forecast_next_day(context, _names(tickers), retrain=retrain)
     frames = _frames(step, NEXT_DAY_FORECASTS, SCORES)
     return NextDay(context.run.as_of, context.settings.synthetic, step.notices, *frames)
 
@@ -69,7 +69,7 @@ def backtest_next_day(
         raise InputError(f"--since {first_day} is after the last day to test, {last_day}.")
     options["as_of"] = last_day
     with open_run("backtest next-day", {"next_day": settings or {}}, **options) as context:
-        step, verdict = next_day_models.backtest_next_day(context, _names(tickers), first_day)
+        step, verdict = forecast.backtest_next_day(context, _names(tickers), first_day)
     frames = _frames(step, NEXT_DAY_BACKTEST, SCORES, NEXT_DAY_SUBSETS)
     return NextDayBacktest(context.settings.synthetic, step.notices, verdict, *frames)
 

@@ -10,8 +10,8 @@ from techtrend.core.progress import log
 from techtrend.core.settings import load_settings
 from techtrend.flows.connection import connected
 from techtrend.flows.server import PASSWORD, Server, named_url, server_for_schedules
-from techtrend.tasks.doctor import Check, check_home
-from techtrend.tasks.service import announcing, serving_url, sole_service, taking_turn
+from techtrend.tasks.health.doctor import Check, check_home
+from techtrend.tasks.runtime.locks import announcing, serving_url, sole_service, taking_turn
 
 
 def serve(*, port: int = 4200, home: str | Path | None = None, offline: bool = False) -> None:

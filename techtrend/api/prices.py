@@ -13,9 +13,9 @@ from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables import prices as tables
 from techtrend.core.tables.runs import SCORES
-from techtrend.tasks import price_backtest
-from techtrend.tasks.context import Context, RunOptions, open_run
-from techtrend.tasks.outlook import forecast_prices
+from techtrend.tasks.prices import backtest
+from techtrend.tasks.prices.outlook import forecast_prices
+from techtrend.tasks.runtime.context import Context, RunOptions, open_run
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def backtest_prices(
     scope = ", ".join(sorted(_listed(tickers))) or None
     with open_run("backtest prices", _changes(models, trials), scope, **options) as context:
         _check_models(context, models)
-        step, replays = price_backtest.backtest_prices(context, _listed(tickers), since, until)
+        step, replays = backtest.backtest_prices(context, _listed(tickers), since, until)
     forecasts, weights = _rows(replays, tables.BACKTEST_FORECASTS), _rows(replays, tables.OUTLOOK_WEIGHTS)
     return PriceBacktest(context.settings.synthetic, step.notices, _rows([step], SCORES), forecasts, weights)
 

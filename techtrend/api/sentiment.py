@@ -9,8 +9,8 @@ import pandas as pd
 from techtrend.core.notice import Notice
 from techtrend.core.tables.next_day import DAILY_SENTIMENT, SENTIMENT_MODEL, TWEET_SENTIMENT
 from techtrend.core.tables.runs import SCORES
-from techtrend.tasks.context import RunOptions, open_run
-from techtrend.tasks.sentiment import score_sentiment
+from techtrend.tasks.next_day.sentiment import score_sentiment
+from techtrend.tasks.runtime.context import RunOptions, open_run
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Any
 
 from techtrend.core.home import Home
 from techtrend.storage.snapshot import query_snapshot
-from techtrend.tasks.service import serving_url
-from techtrend.tasks.status import LAST_RUNS, OPEN_ERRORS, SOURCES, freshness_query
+from techtrend.storage.status import LAST_RUNS, OPEN_ERRORS, SOURCES, freshness_query
+from techtrend.tasks.runtime.locks import serving_url
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from typing import Unpack
 
 from techtrend.core.errors import InputError
-from techtrend.tasks.context import RunOptions, reading
-from techtrend.tasks.topic import Topic, look_up
+from techtrend.tasks.lookup.topic import Topic, look_up
+from techtrend.tasks.runtime.context import RunOptions, reading
 
 _LONGEST_TOPIC = 200
 

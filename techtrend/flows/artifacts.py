@@ -6,9 +6,9 @@ import re
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 from techtrend.core.run import DEFAULT_SCOPE
-from techtrend.tasks.brief import brief_text
-from techtrend.tasks.context import Context
-from techtrend.tasks.summary import freshness, ranked_trends, rows_loaded, source_states, trend_changes
+from techtrend.tasks.brief.page import brief_text
+from techtrend.tasks.brief.summary import freshness, ranked_trends, rows_loaded, source_states, trend_changes
+from techtrend.tasks.runtime.context import Context
 
 _TABLES = {
     "ranked-trends": (ranked_trends, "Growth is the expected change of share, with its 90% interval; 0.25 is +25%."),

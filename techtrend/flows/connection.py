@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from techtrend.core.errors import TechtrendError
 from techtrend.core.progress import log
 from techtrend.flows.server import PASSWORD, Server
-from techtrend.tasks.service import prefect_folder
+from techtrend.tasks.runtime.locks import prefect_folder
 
 START_SECONDS = 300
 """A busy machine can take minutes to start our server. One that has died is noticed at once."""

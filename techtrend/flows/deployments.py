@@ -22,9 +22,9 @@ from techtrend.core.settings import load_settings
 from techtrend.flows.connection import logging_to_ui
 from techtrend.flows.orphans import absorb_missed_runs, crash_orphans
 from techtrend.flows.steps import FLOW_NAME, final_state, run_steps
-from techtrend.tasks.alerts import alert
 from techtrend.tasks.chain import Extent, open_chain
-from techtrend.tasks.service import serving_url, taking_turn
+from techtrend.tasks.health.alerts import alert
+from techtrend.tasks.runtime.locks import serving_url, taking_turn
 
 
 def _alert_failure(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> None:

@@ -8,7 +8,7 @@ from prefect.client.schemas.objects import FlowRun
 from prefect.states import Cancelled, Crashed
 
 from techtrend.core.home import Home
-from techtrend.tasks.alerts import alert
+from techtrend.tasks.health.alerts import alert
 
 
 def home_tag(home: Home) -> str:

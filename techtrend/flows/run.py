@@ -9,9 +9,9 @@ from techtrend.core.progress import log
 from techtrend.flows.connection import logging_to_ui, quiet_console
 from techtrend.flows.orphans import crash_orphans, home_tag
 from techtrend.flows.steps import FLOW_NAME, Outcome, final_state, run_steps
-from techtrend.tasks.alerts import alert
 from techtrend.tasks.chain import Extent
-from techtrend.tasks.context import Context
+from techtrend.tasks.health.alerts import alert
+from techtrend.tasks.runtime.context import Context
 
 
 def run_flow(context: Context) -> Outcome:

@@ -15,7 +15,7 @@ from techtrend.core.settings.schedules import ScheduleSettings
 from techtrend.flows import deployments
 from techtrend.flows.orphans import home_tag
 from techtrend.flows.server import Server
-from techtrend.tasks.service import prefect_folder
+from techtrend.tasks.runtime.locks import prefect_folder
 
 POLL_SECONDS = 3
 

@@ -16,7 +16,7 @@ from dotenv import set_key
 
 from techtrend.core.errors import TechtrendError
 from techtrend.core.home import Home
-from techtrend.tasks.service import prefect_folder, serving_url, sole_server
+from techtrend.tasks.runtime.locks import prefect_folder, serving_url, sole_server
 
 PASSWORD = "PREFECT_API_AUTH_STRING"
 LOOPBACK = "127.0.0.1"

@@ -15,9 +15,9 @@ from techtrend.core.notice import Notice
 from techtrend.core.progress import stderr
 from techtrend.core.text import printable
 from techtrend.flows.artifacts import publish_artifacts
-from techtrend.tasks.alerts import alert_new_trends
 from techtrend.tasks.chain import ChainStep, Extent, notices_of, plan, record_unfinished
-from techtrend.tasks.context import Context
+from techtrend.tasks.health.alerts import alert_new_trends
+from techtrend.tasks.runtime.context import Context
 
 FLOW_NAME = "techtrend"
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from techtrend.core.companies import known_companies
 from techtrend.core.links import lens_search_link
-from techtrend.core.tables import news, patents, prices
+from techtrend.core.tables import news, prices
+from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.runs import SCORES
 from techtrend.report.news import bursts_with_stories
 from techtrend.report.plot import date_axis
@@ -42,7 +43,7 @@ class Companies:
         since = signals.run_id.max() if len(signals) else 0
         asked = {
             row["company"]: known.ticker if (known := self._known.get(row["company"])) else None
-            for row in self.results.rows(patents.COMPANY_PATENTS)
+            for row in self.results.rows(trend_tables.COMPANY_PATENTS)
             if row["run_id"] >= since
         }
         by_ticker = {company.ticker: name for name, company in self._known.items()}
@@ -85,8 +86,8 @@ class Companies:
             company.update(call=call, outlook=outlook, forecasts=ahead, year=year, closes=closes[ticker])
 
     def _add_patents(self) -> None:
-        holdings = {row["company"]: row for row in self.results.rows(patents.COMPANY_PATENTS)}
-        filings = self.results[patents.COMPANY_TRENDS]
+        holdings = {row["company"]: row for row in self.results.rows(trend_tables.COMPANY_PATENTS)}
+        filings = self.results[trend_tables.COMPANY_TRENDS]
         filings = filings[filings.company.isin([row["company"] for row in self.all]) & (filings.recent_families > 0)]
         trends = top_of_each(filings.sort_values("recent_families", ascending=False, kind="stable"), "company", 8)
         for company in self.all:

@@ -7,7 +7,7 @@ import json
 import pandas as pd
 import pyarrow as pa
 
-from techtrend.core.tables import patents
+from techtrend.core.tables import trends as trend_tables
 from techtrend.core.text import printable
 from techtrend.report.results import Results
 from techtrend.report.trends import Trends
@@ -18,7 +18,7 @@ _READ = ("trend_id", "family_id", "patent_id", "title", "url", "companies", "cpc
 
 def pack_families(results: Results, trends: Trends, room: int) -> str:
     """Base64 of at most `room` bytes. If they do not all fit, each trend keeps its most typical families."""
-    members = results[patents.TREND_PATENTS]
+    members = results[trend_tables.TREND_PATENTS]
     members = members[members.trend_id.isin(trends.by_id)]
     typicality = members.groupby("trend_id").closeness.rank(method="first", ascending=False, na_option="bottom")
     depth = (typicality - 1) / members.groupby("trend_id").trend_id.transform("size")

@@ -4,7 +4,8 @@ from datetime import timedelta
 
 import pandas as pd
 
-from techtrend.core.tables import news, patents
+from techtrend.core.tables import news
+from techtrend.core.tables import trends as trend_tables
 from techtrend.report.plot import Axis, date_axis
 from techtrend.report.results import Results, Row, grouped, records, top_of_each
 from techtrend.report.wording import capital, counted, day
@@ -18,7 +19,7 @@ class News:
         self.results = results
         themes = results[news.THEMES].sort_values("rank")
         self.count = len(themes)
-        self.unpatented = results.rows(patents.NEWS_ONLY_THEMES, "rank")
+        self.unpatented = results.rows(trend_tables.NEWS_ONLY_THEMES, "rank")
         cited = themes.theme_id.isin([row["theme_id"] for row in self.unpatented])
         technical = themes.technology_rank <= _TECHNOLOGY_THEMES
         other = themes.technology_rank.isna()

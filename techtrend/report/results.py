@@ -13,7 +13,8 @@ import pyarrow as pa
 
 from techtrend.core.run import Run
 from techtrend.core.settings import Settings
-from techtrend.core.tables import Table, fields, news, next_day, patents, posts, prices, runs
+from techtrend.core.tables import Table, fields, news, next_day, posts, prices, runs
+from techtrend.core.tables import trends as trend_tables
 
 Row = dict[str, Any]
 
@@ -29,7 +30,7 @@ SHOWN_TABLES = (
     ),
     *(prices.FORECASTS, prices.PRICE_CALLS, prices.OUTLOOK_WEIGHTS),
     *(prices.PRICE_MODELS, prices.PRICE_PATHS, prices.CORRELOGRAM),
-    *(*patents.TREND_TABLES, patents.TREND_CALLS),
+    *(*trend_tables.TREND_TABLES, trend_tables.TREND_CALLS),
     *(next_day.DAILY_SENTIMENT, next_day.SENTIMENT_MODEL, next_day.NEXT_DAY_FORECASTS),
     *(fields.FIELD_EDGES, fields.FILING_GAPS, fields.NEW_ENTRANTS),
     *(posts.DEMAND, posts.DEMAND_SERIES, posts.DEMAND_FORECASTS, posts.DEMAND_LINKS),
@@ -37,14 +38,14 @@ SHOWN_TABLES = (
 # A run that wrote one of these has something for a brief to lead with.
 LEADING_TABLES = (
     posts.DEMAND,
-    patents.TRENDS,
+    trend_tables.TRENDS,
     news.COMPANY_SIGNALS,
     prices.PRICE_CALLS,
     next_day.DAILY_SENTIMENT,
     next_day.NEXT_DAY_FORECASTS,
 )
 # "Since the last brief" also needs these as they were one run earlier.
-COMPARED_TABLES = (patents.TREND_WINDOWS, news.COMPANY_SIGNALS)
+COMPARED_TABLES = (trend_tables.TREND_WINDOWS, news.COMPANY_SIGNALS)
 
 
 @dataclass(frozen=True)

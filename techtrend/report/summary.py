@@ -7,7 +7,8 @@ from datetime import datetime
 from techtrend.core.home import KINDS
 from techtrend.core.notice import Notice
 from techtrend.core.run import DEFAULT_SCOPE
-from techtrend.core.tables import news, patents
+from techtrend.core.tables import news
+from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.runs import NOTICES
 from techtrend.report.companies import Companies
 from techtrend.report.results import Results, Row, records
@@ -75,9 +76,9 @@ class Summary:
         if not self.trends.all:
             reason = capital(self._too_little().removeprefix(f"{_TOO_LITTLE}: "))
             return reason or "No patents have been ranked yet. Load some, then run `techtrend trends`."
-        filings = self.results[patents.COMPANY_TRENDS].groupby("company").families.sum()
+        filings = self.results[trend_tables.COMPANY_TRENDS].groupby("company").families.sum()
         filers = filings.sort_values(ascending=False, kind="stable").index.tolist()
-        total = int(self.results[patents.TRENDS].families.sum())
+        total = int(self.results[trend_tables.TRENDS].families.sum())
         families = counted(total, "patent family", "patent families")
         sentence = f"Drawn from {families} in {counted(len(self.trends.all), 'technology', 'technologies')}"
         if len(filers) > 1 and filings.max() >= _NEARLY_ALL * total:
@@ -97,7 +98,7 @@ class Summary:
             notes.append("Made with the paper preset, which follows the published method and ranks by size.")
         if window and (scope := self.narrowed(window["scope"])):
             notes.append(f"The trends cover {scope}.")
-        for table, done in ((patents.TRENDS, "trends were last ranked"), (news.BURSTS, "news was last analysed")):
+        for table, done in ((trend_tables.TRENDS, "trends were last ranked"), (news.BURSTS, "news was last analysed")):
             if (row := results.first(table)) and row["as_of_date"].date() != run.as_of:
                 notes.append(f"The {done} on {day(row['as_of_date'])}.")
         return notes
@@ -155,7 +156,7 @@ class Summary:
         missing = []
         if names := [row["company"] for row in self.companies.followed if row["unpatented"]]:
             missing.append(Gap("warning", f"No patents loaded for {listed(names, 4).rstrip('.')}.", "companies"))
-        for fate in self.results.rows(patents.FAMILY_ACCOUNTING):
+        for fate in self.results.rows(trend_tables.FAMILY_ACCOUNTING):
             if "trends --all" in (fate["next_step"] or "") and not self.results.field:
                 families = counted(fate["families"], "patent family is", "patent families are")
                 missing.append(Gap("warning", f"{families} loaded but in no scope. {fate['next_step']}"))
@@ -168,7 +169,7 @@ class Summary:
         return "".join(f" --{name} {shlex.quote(value)}" for name, value in wanted.items() if value)
 
     def trend_changes(self) -> list[Row]:
-        rows = sorted(self.results.rows(patents.TREND_CHANGES), key=lambda row: _CHANGES.index(row["change"]))
+        rows = sorted(self.results.rows(trend_tables.TREND_CHANGES), key=lambda row: _CHANGES.index(row["change"]))
         return [{**row, "name": capital(row["name"]), "trend": self.trends.by_id.get(row["trend_id"])} for row in rows]
 
     def company_changes(self) -> list[str]:
@@ -185,7 +186,7 @@ class Summary:
         """What the changes are measured against, or why there are none."""
         if not self.results.run.live:
             return "A replay starts afresh, so it has nothing to compare with."
-        earlier = records(self.results.earlier[patents.TREND_WINDOWS])
+        earlier = records(self.results.earlier[trend_tables.TREND_WINDOWS])
         changes = self.trend_changes()
         if not earlier and not changes:
             return "There is no earlier ranking to compare with."

@@ -7,7 +7,8 @@ from itertools import dropwhile
 
 import pandas as pd
 
-from techtrend.core.tables import fields, patents
+from techtrend.core.tables import fields
+from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.runs import SCORES
 from techtrend.report.results import Results, Row, grouped, records, top_of_each
 from techtrend.report.wording import capital, listed, percent
@@ -35,13 +36,15 @@ _READINGS = {
 class Trends:
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.window = results.first(patents.TREND_WINDOWS)
-        rows = results.rows(patents.TRENDS, "rank")
+        self.window = results.first(trend_tables.TREND_WINDOWS)
+        rows = results.rows(trend_tables.TRENDS, "rank")
         self.muted = [row for row in rows if row["rank"] is None]
         self.all = [row for row in rows if row["rank"] is not None]
         self.by_id = {row["trend_id"]: row for row in self.all}
-        series = grouped(results.rows(patents.TREND_SERIES, "period_start"), "trend_id")
-        self._filings = results[patents.COMPANY_TRENDS].sort_values(["recent_families", "families"], ascending=False)
+        series = grouped(results.rows(trend_tables.TREND_SERIES, "period_start"), "trend_id")
+        self._filings = results[trend_tables.COMPANY_TRENDS].sort_values(
+            ["recent_families", "families"], ascending=False
+        )
         filers = dict(list(self._filings[self._filings.recent_families > 0].groupby("trend_id")))
         for place, trend in enumerate(self.all, 1):
             phrases = {phrase.casefold(): phrase for phrase in trend["key_phrases"] or ()}
@@ -86,7 +89,7 @@ class Trends:
 
     @property
     def incomplete(self) -> bool:
-        return not self.results[patents.TREND_SERIES].complete.all()
+        return not self.results[trend_tables.TREND_SERIES].complete.all()
 
     def also(self) -> dict[str, list[Row]]:
         """Those that get only their names on the first screen."""
@@ -104,7 +107,7 @@ class Trends:
     @cached_property
     def family_phrases(self) -> dict[str, list[str]]:
         """The key phrases of its trend that each family holds, as one of its own phrases or within one."""
-        members, phrases = self.results[patents.TREND_PATENTS], self.results[patents.PATENT_PHRASES]
+        members, phrases = self.results[trend_tables.TREND_PATENTS], self.results[trend_tables.PATENT_PHRASES]
         own: dict[str, str] = defaultdict(str)
         for family, phrase in zip(phrases.family_id.tolist(), phrases.phrase.tolist(), strict=True):
             own[family] += f" {phrase} |"
@@ -118,7 +121,7 @@ class Trends:
 
     def dossiers(self) -> list[Row]:
         results = self.results
-        members = results[patents.TREND_PATENTS]
+        members = results[trend_tables.TREND_PATENTS]
         held = zip(members.trend_id.tolist(), self.family_phrases.values(), strict=True)
         counts = Counter((trend, phrase) for trend, phrases in held for phrase in phrases)
         # Recent families come first, since they are what makes a trend rise.
@@ -128,9 +131,9 @@ class Trends:
         members = members.sort_values(["recent", "closeness"], ascending=False, kind="stable")
         typical = top_of_each(members.drop_duplicates(["trend_id", "title"]), "trend_id", 6)
         leading_filers = top_of_each(self._filings, "trend_id", 6)
-        newest = results[patents.TREND_HEADLINES].sort_values("published_at", ascending=False, kind="stable")
+        newest = results[trend_tables.TREND_HEADLINES].sort_values("published_at", ascending=False, kind="stable")
         headlines = top_of_each(newest, "trend_id", 8)
-        quarters = grouped(results.rows(patents.TREND_NEWS, "period_start"), "trend_id")
+        quarters = grouped(results.rows(trend_tables.TREND_NEWS, "period_start"), "trend_id")
         return [
             {
                 **trend,
@@ -178,13 +181,13 @@ class Trends:
         )
 
     def mapped_phrases(self) -> list[Row]:
-        phrases = self.results[patents.PHRASE_MAP]
+        phrases = self.results[trend_tables.PHRASE_MAP]
         phrases = phrases[phrases.trend_id.isin(self.by_id)].sort_values("families", ascending=False, kind="stable")
         each = (_PAPER_MAP_PHRASES if self.results.paper else _MAP_PHRASES) // len(self.all) + 1
         return records(phrases.drop_duplicates("phrase").groupby("trend_id").head(each))
 
     def past_calls(self) -> list[Row]:
-        calls = self.results[patents.TREND_CALLS]
+        calls = self.results[trend_tables.TREND_CALLS]
         calls = calls[calls.model == "techtrend"].sort_values(["call_date", "rank"], kind="stable")
         return records(calls[calls.variant.isna() | (calls.variant == "all in scope")])
 

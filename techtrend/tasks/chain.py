@@ -13,19 +13,19 @@ from techtrend.core.notice import Notice
 from techtrend.core.settings import Settings, load_settings
 from techtrend.core.settings.watchlist import WatchlistEntry
 from techtrend.core.step import Step
-from techtrend.core.tables.patents import TRENDS
 from techtrend.core.tables.runs import NOTICES
+from techtrend.core.tables.trends import TRENDS
 from techtrend.storage.results import save_step
-from techtrend.tasks.brief import write_brief
-from techtrend.tasks.bursts import find_bursts
-from techtrend.tasks.context import Context, RunOptions, open_run
-from techtrend.tasks.demand import forecast_demand
-from techtrend.tasks.fetch import fetch
-from techtrend.tasks.grading import grade_past_calls
-from techtrend.tasks.inbox import load_inbox
-from techtrend.tasks.next_day import update_next_day
-from techtrend.tasks.outlook import forecast_prices
-from techtrend.tasks.trends import rank_trends
+from techtrend.tasks.brief.page import write_brief
+from techtrend.tasks.demand.step import forecast_demand
+from techtrend.tasks.ingest.fetch import fetch
+from techtrend.tasks.ingest.inbox import load_inbox
+from techtrend.tasks.news.bursts import find_bursts
+from techtrend.tasks.next_day.step import update_next_day
+from techtrend.tasks.prices.outlook import forecast_prices
+from techtrend.tasks.runtime.context import Context, RunOptions, open_run
+from techtrend.tasks.trends.backtest import grade_past_calls
+from techtrend.tasks.trends.rank import rank_trends
 
 
 @dataclass(frozen=True)

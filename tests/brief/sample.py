@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from techtrend.core.notice import Notice
-from techtrend.core.tables import fields, news, next_day, patents, posts, prices
+from techtrend.core.tables import fields, news, next_day, posts, prices
+from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.runs import SCORES
-from techtrend.tasks.context import open_run
+from techtrend.tasks.runtime.context import open_run
 
 AS_OF = date(2024, 3, 8)
 NAMES = ["solid-state lidar", "sodium cells", "optical links", "tactile sensors", "cellular radio", "plasma displays"]
@@ -126,27 +127,27 @@ def patent_frames(day, families, count, text, url):
     call = {"origin": "replay", "call_date": date(2019, 12, 31), "model": "techtrend", "share_before": 0.04}
     rate = {"task": "trends", "subject": "replay", "metric": "hit_rate", "cases": 50}
     return {
-        patents.TRENDS: frame(*trends),
-        patents.TREND_WINDOWS: frame({"recent_start": recent_start, "data_end": day, "families": families}),
-        patents.TREND_PATENTS: members.drop(columns="recent"),
-        patents.PATENT_PHRASES: pd.DataFrame({"family_id": ids, "phrase": phrases, "rank": 1}),
-        patents.TREND_SERIES: frame(*series),
-        patents.TREND_NEWS: frame({"trend_id": "t0", "period_start": day, "headlines": 3, "all_headlines": 900}),
-        patents.TREND_HEADLINES: frame({"trend_id": "t0", "published_at": pd.Timestamp(day), **story}),
-        patents.COMPANY_TRENDS: filings.assign(share_change=0.02),
-        patents.COMPANY_PATENTS: frame(
+        trend_tables.TRENDS: frame(*trends),
+        trend_tables.TREND_WINDOWS: frame({"recent_start": recent_start, "data_end": day, "families": families}),
+        trend_tables.TREND_PATENTS: members.drop(columns="recent"),
+        trend_tables.PATENT_PHRASES: pd.DataFrame({"family_id": ids, "phrase": phrases, "rank": 1}),
+        trend_tables.TREND_SERIES: frame(*series),
+        trend_tables.TREND_NEWS: frame({"trend_id": "t0", "period_start": day, "headlines": 3, "all_headlines": 900}),
+        trend_tables.TREND_HEADLINES: frame({"trend_id": "t0", "published_at": pd.Timestamp(day), **story}),
+        trend_tables.COMPANY_TRENDS: filings.assign(share_change=0.02),
+        trend_tables.COMPANY_PATENTS: frame(
             {"company": text("Aldermoor"), "families": 42, "families_in_trends": filers.count(text("Aldermoor"))},
             {"company": text("Quillon"), "families": 0, "families_in_trends": 0},
         ),
-        patents.PHRASE_MAP: frame(*spots),
-        patents.NEWS_ONLY_THEMES: frame(
+        trend_tables.PHRASE_MAP: frame(*spots),
+        trend_tables.NEWS_ONLY_THEMES: frame(
             {"rank": 1, "theme_id": 1, "name": text("neural implants"), "headlines": 80, "families": 0}
         ),
-        patents.FAMILY_ACCOUNTING: frame(
+        trend_tables.FAMILY_ACCOUNTING: frame(
             {"outcome": "in trends", "families": families},
             {"outcome": "in no scope", "families": 7, "next_step": "Rank them with `techtrend trends --all`."},
         ),
-        patents.TREND_CALLS: frame(
+        trend_tables.TREND_CALLS: frame(
             {**call, "rank": 1, "name": text("ray tracing"), "share_after": 0.09, "hit": True},
             {**call, "rank": 2, "name": text("curved screens"), "share_after": 0.01, "hit": False},
         ),
@@ -240,10 +241,10 @@ def paper_frames():
     model = {"ticker": "ALDR", "approach": "univariate", "mae": 900.0, "r2": 0.99}
     days, lags = np.arange(-35, 216), np.arange(1, 61)
     return {
-        patents.CLUSTER_SWEEP: pd.DataFrame({"clusters": [80, 81, 82], "silhouette": [0.04, 0.05, 0.04]}).assign(
+        trend_tables.CLUSTER_SWEEP: pd.DataFrame({"clusters": [80, 81, 82], "silhouette": [0.04, 0.05, 0.04]}).assign(
             chosen=[False, True, False]
         ),
-        patents.TOP_CPC: frame({"cpc": "G06N3/08", "families": 31}),
+        trend_tables.TOP_CPC: frame({"cpc": "G06N3/08", "families": 31}),
         prices.PRICE_MODELS: frame(
             {**model, "model": "cnn-lstm", "chosen": True, "rmse": 1283.0},
             {**model, "model": "no-change", "chosen": False, "rmse": 1050.0},

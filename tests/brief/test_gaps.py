@@ -7,7 +7,7 @@ import pytest
 
 from techtrend.core.home import Home
 from techtrend.report.render import render_html, render_markdown
-from techtrend.tasks.brief_results import gather_results
+from techtrend.tasks.brief.results import gather_results
 from tests.brief.sample import store_results
 
 

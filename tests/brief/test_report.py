@@ -9,7 +9,7 @@ import techtrend
 from techtrend.core.batch import Batch
 from techtrend.core.errors import InputError, SettingsError
 from techtrend.core.run import utc_now
-from techtrend.core.tables import patents
+from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.inputs import NEWS, PATENTS, PRICES
 from techtrend.core.tables.news import COMPANY_SIGNALS
 from techtrend.core.tables.runs import SCORES
@@ -17,8 +17,8 @@ from techtrend.core.tables.sources import SOURCES
 from techtrend.storage.loads import store_batch
 from techtrend.storage.warehouse import Warehouse
 from techtrend.storage.writes import append
-from techtrend.tasks.brief import brief_text, write_brief
-from techtrend.tasks.context import open_run
+from techtrend.tasks.brief.page import brief_text, write_brief
+from techtrend.tasks.runtime.context import open_run
 from tests.brief.sample import AS_OF, store_results
 
 
@@ -77,7 +77,7 @@ def test_report_shows_the_newest_results_and_says_which(home):
     store_results(home, text=named("Usual"))
     store_results(home, text=named("Wide"), scope="all")
     with open_run("backtest prices", home=home.root, as_of="2020-12-31") as context, context.step("trends") as step:
-        step.frames[patents.TRENDS] = pd.DataFrame()
+        step.frames[trend_tables.TRENDS] = pd.DataFrame()
     text = text_of(home)
     assert "led by Wide solid-state lidar" in text
     assert "The trends cover every patent loaded." in text
@@ -140,7 +140,7 @@ def test_failures_and_stale_or_missing_input_are_on_the_first_screen(home):
     ],
 )
 def test_it_lists_as_many_trends_as_the_evidence_bears(home, statuses, headline, listed):
-    rewrite(store_results(home, trends=13), patents.TRENDS, lambda trends: trends.assign(status=statuses))
+    rewrite(store_results(home, trends=13), trend_tables.TRENDS, lambda trends: trends.assign(status=statuses))
     text = text_of(home)
     assert headline in text
     assert text.count("Expected change") == listed
@@ -151,7 +151,7 @@ def test_a_muted_trend_is_named_once_and_shown_nowhere(home):
         first = trends.trend_id == "t0"
         return trends.assign(status=trends.status.mask(first, "muted"), rank=trends["rank"].mask(first))
 
-    page = write_brief(rewrite(store_results(home), patents.TRENDS, muted)).read_text()
+    page = write_brief(rewrite(store_results(home), trend_tables.TRENDS, muted)).read_text()
     assert page.lower().count("solid-state lidar") == 1
     assert "Muted in edits.toml, and so not shown: solid-state lidar." in page
 
@@ -167,7 +167,7 @@ def test_a_failing_source_is_flagged_though_others_keep_the_news_fresh(home):
 
 
 def test_with_no_trends_the_news_leads(home):
-    text = brief_text(rewrite(store_results(home), patents.TRENDS, lambda trends: trends[:0]))
+    text = brief_text(rewrite(store_results(home), trend_tables.TRENDS, lambda trends: trends[:0]))
     assert "No patent trends yet. Leading the news: Neural implants" in text
     assert "80 stories since 21 August 2023. The burst is under way." in text
 
@@ -177,7 +177,7 @@ def test_only_recent_filers_are_said_to_be_behind_a_trend(home):
         return filings.assign(recent_families=filings.recent_families.where(filings.company == "Corvane", 0))
 
     assert "Filed by Corvane. Strong evidence" in brief_text(
-        rewrite(store_results(home), patents.COMPANY_TRENDS, lapsed)
+        rewrite(store_results(home), trend_tables.COMPANY_TRENDS, lapsed)
     )
 
 
@@ -186,7 +186,7 @@ def test_it_says_what_changed_and_when_the_settings_may_be_the_cause(home):
     context = store_results(home, as_of=None)
     assert "No trend has changed direction" in brief_text(context)
     change = {"trend_id": "t9", "name": "curved screens", "change": "gone", "cause": "settings"}
-    rewrite(context, patents.TREND_CHANGES, lambda _: pd.DataFrame([{**change, "since_date": utc_now().date()}]))
+    rewrite(context, trend_tables.TREND_CHANGES, lambda _: pd.DataFrame([{**change, "since_date": utc_now().date()}]))
     rewrite(context, COMPANY_SIGNALS, lambda signals: signals.assign(selected=[True, False, True]))
     text = brief_text(context)
     assert "Gone: Curved screens" in text

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from techtrend.core.home import Home
-from techtrend.core.tables.patents import COMPANY_TRENDS, TREND_SERIES, TRENDS
+from techtrend.core.tables.trends import COMPANY_TRENDS, TREND_SERIES, TRENDS
 from techtrend.report.trends import Trends
-from techtrend.tasks.brief_results import gather_results
+from techtrend.tasks.brief.results import gather_results
 from tests.brief.sample import store_results
 
 

@@ -14,7 +14,7 @@ from distributed import Client
 
 import techtrend
 from techtrend.core.home import Home
-from techtrend.tasks.cluster import ClusterError, ClusterMap
+from techtrend.tasks.runtime.dask_map import ClusterError, ClusterMap
 
 
 @contextmanager
@@ -76,8 +76,8 @@ def test_workers_give_the_local_results_even_when_one_is_killed(home, world, loa
 
 
 def test_no_workers_or_no_scheduler_is_a_quick_clear_error(scheduler, monkeypatch):
-    monkeypatch.setattr("techtrend.tasks.cluster._CONNECT_SECONDS", 2)
-    monkeypatch.setattr("techtrend.tasks.cluster._FIRST_WORKER_SECONDS", 1)
+    monkeypatch.setattr("techtrend.tasks.runtime.dask_map._CONNECT_SECONDS", 2)
+    monkeypatch.setattr("techtrend.tasks.runtime.dask_map._FIRST_WORKER_SECONDS", 1)
     cases = {scheduler.scheduler.address: "has no workers", f"tcp://127.0.0.1:{free_port()}": "cannot be reached"}
     for address, cause in cases.items():
         cluster = ClusterMap(address)

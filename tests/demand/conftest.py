@@ -5,8 +5,8 @@ import pytest
 from techtrend.core.step import Step
 from techtrend.storage.inputs import read_input
 from techtrend.storage.warehouse import Warehouse
-from techtrend.tasks.context import open_run
-from techtrend.tasks.post_panels import read_panels
+from techtrend.tasks.demand.series import read_panels
+from techtrend.tasks.runtime.context import open_run
 
 
 @pytest.fixture(autouse=True)

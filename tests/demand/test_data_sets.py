@@ -53,7 +53,7 @@ def test_a_last_month_that_was_exported_halfway_is_recognised(home, panels):
 def test_the_running_month_stays_unfinished_once_it_is_over(home, panels, monkeypatch):
     months = pd.period_range(end=utc_now(), periods=2, freq="M")
     load(home, pd.DataFrame({"date": months.start_time, "technology": "c", "posts": 100}))
-    monkeypatch.setattr("techtrend.tasks.context.utc_now", lambda: (months[-1] + 2).start_time)
+    monkeypatch.setattr("techtrend.tasks.runtime.context.utc_now", lambda: (months[-1] + 2).start_time)
     assert not panels()[0].complete.iloc[-1]
 
 

@@ -9,9 +9,9 @@ import pytest
 
 from techtrend.sources import http
 from techtrend.sources.services import stack_exchange
-from techtrend.tasks.context import open_run
-from techtrend.tasks.fetch import fetch
-from techtrend.tasks.fetchers import posts as fetcher
+from techtrend.tasks.ingest.fetch import fetch
+from techtrend.tasks.ingest.fetchers import posts as fetcher
+from techtrend.tasks.runtime.context import open_run
 from tests.services.server import Fake, Response, Server
 
 AS_OF = "2021-03-10"

@@ -7,12 +7,12 @@ import pytest
 import techtrend
 from techtrend.analysis.fields.filers import filing_gaps, new_entrants, notable_filers
 from techtrend.analysis.fields.membership import judge_families, judge_stories
-from techtrend.analysis.wording import holds
+from techtrend.analysis.phrases.matching import holds
 from techtrend.core.errors import InputError
 from techtrend.core.settings.fields import FieldSettings
-from techtrend.tasks.context import reading
-from techtrend.tasks.families import Selection, sort_families
-from techtrend.tasks.scope import news_in_scope
+from techtrend.tasks.documents.field import news_in_scope
+from techtrend.tasks.documents.selection import Selection, sort_families
+from techtrend.tasks.runtime.context import reading
 
 WIND = "[fields.wind]\nabout = 'wind energy'\n"
 

@@ -8,8 +8,8 @@ import techtrend
 from techtrend.cli.commands.ingest import _by_source
 from techtrend.core.errors import InputError
 from techtrend.storage.loads import Load
-from techtrend.tasks import inbox
-from techtrend.tasks.context import open_run
+from techtrend.tasks.ingest import inbox
+from techtrend.tasks.runtime.context import open_run
 
 STORIES = "published_at,title\n2024-01-12,First\nsoon,Second\n2024-01-15,Third\n"
 GRANTS = "patent_id,patent_date,patent_title\n10000001,2018-06-19,Widget\n"

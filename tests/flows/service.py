@@ -7,7 +7,7 @@ import psutil
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter
 
-from techtrend.tasks.service import serving_url
+from techtrend.tasks.runtime.locks import serving_url
 from tests.flows.watching import eventually
 
 

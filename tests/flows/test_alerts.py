@@ -3,9 +3,9 @@ import json
 import pandas as pd
 import pytest
 
-from techtrend.core.tables.patents import TREND_CHANGES
-from techtrend.tasks.alerts import ALERT_URL, alert, alert_new_trends
-from techtrend.tasks.context import open_run
+from techtrend.core.tables.trends import TREND_CHANGES
+from techtrend.tasks.health.alerts import ALERT_URL, alert, alert_new_trends
+from techtrend.tasks.runtime.context import open_run
 from tests.services.server import Fake, Response, Server
 
 

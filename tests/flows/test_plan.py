@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from techtrend.core.notice import Notice
-from techtrend.core.tables.patents import TRENDS
+from techtrend.core.tables.trends import TRENDS
 from techtrend.tasks.chain import Extent, plan
-from techtrend.tasks.context import open_run
+from techtrend.tasks.runtime.context import open_run
 
 NIGHTLY = Extent(trends=False, scheduled=True)
 

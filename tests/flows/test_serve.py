@@ -17,7 +17,7 @@ import techtrend
 from techtrend.core.errors import TechtrendError
 from techtrend.core.home import Home
 from techtrend.core.run import utc_now
-from techtrend.tasks.service import serving_url, taking_turn
+from techtrend.tasks.runtime.locks import serving_url, taking_turn
 from tests.flows.service import Service
 from tests.flows.watching import alive, eventually, free_port
 from tests.services.loopback import Services

@@ -10,8 +10,8 @@ from techtrend.core.errors import InputError, SettingsError, StorageError
 from techtrend.core.home import Home
 from techtrend.core.run import utc_now
 from techtrend.core.settings import load_settings
-from techtrend.tasks.context import open_run
-from techtrend.tasks.doctor import check_home
+from techtrend.tasks.health.doctor import check_home
+from techtrend.tasks.runtime.context import open_run
 from tests.flows.watching import free_port
 
 

@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from techtrend.analysis.news.digest import bursting_companies
 from techtrend.analysis.news.mentions import company_mentions
+from techtrend.analysis.news.pipeline import bursting_companies
 from techtrend.core.companies import Company, find_company, known_companies, shipped_companies
 from techtrend.core.settings import Settings
 from techtrend.core.settings.news import NewsSettings

@@ -7,7 +7,7 @@ import pytest
 
 import techtrend
 from benchmarks import news
-from techtrend.analysis.news.digest import bursting_companies
+from techtrend.analysis.news.pipeline import bursting_companies
 from techtrend.core.companies import shipped_companies
 
 

@@ -5,7 +5,7 @@ import pytest
 from techtrend.sources.files.sheet import Hints
 from techtrend.storage.inputs import read_input
 from techtrend.storage.warehouse import Warehouse
-from techtrend.tasks.ingest import load_files
+from techtrend.tasks.ingest.files import load_files
 
 
 @pytest.fixture

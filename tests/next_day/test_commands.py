@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 import techtrend
 from techtrend.cli.commands.next_day import backtests, commands
 from techtrend.core.tables.next_day import NEXT_DAY_FORECASTS, SENTIMENT_MODEL
-from techtrend.tasks.context import open_run
-from techtrend.tasks.next_day import update_next_day
+from techtrend.tasks.next_day.step import update_next_day
+from techtrend.tasks.runtime.context import open_run
 from tests.next_day.markets import echoing
 
 
@@ -33,8 +33,8 @@ def nightly(home):
 def test_without_its_inputs_the_nightly_step_imports_no_model(home):
     code = f"""
 import sys
-from techtrend.tasks.context import open_run
-from techtrend.tasks.next_day import update_next_day
+from techtrend.tasks.runtime.context import open_run
+from techtrend.tasks.next_day.step import update_next_day
 with open_run("run", home={str(home.root)!r}) as context:
     update_next_day(context)
 assert not {{"torch", "sklearn", "nltk", "talib"}} & set(sys.modules)

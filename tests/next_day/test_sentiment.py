@@ -10,8 +10,8 @@ from techtrend.analysis.sentiment.model import Teacher, score_tweets
 from techtrend.analysis.sentiment.text import plain, terms
 from techtrend.core.settings.sentiment import SentimentSettings
 from techtrend.core.tone import keyword_tones
-from techtrend.tasks.context import open_run
-from techtrend.tasks.sentiment import sentiment_of_shares
+from techtrend.tasks.next_day.sentiment import sentiment_of_shares
+from techtrend.tasks.runtime.context import open_run
 
 # Made-up words, of which no lexicon or encoder knows the meaning.
 CUES = {"negative": "glorp", "neutral": "wibble", "positive": "zang"}

@@ -4,8 +4,8 @@ import pytest
 
 from techtrend.core.errors import TransientSourceError
 from techtrend.tasks.chain import notices_of
-from techtrend.tasks.context import open_run
-from techtrend.tasks.fetch import fetch
+from techtrend.tasks.ingest.fetch import fetch
+from techtrend.tasks.runtime.context import open_run
 from tests.services.server import ERROR_PAGE, Fake, Response, Server
 
 
@@ -79,7 +79,7 @@ def fetched(home, services, monkeypatch):
     """Fetches one kind at a given time, and gives what was noticed."""
 
     def notices(kind, now="2031-06-15", dollars=0, **next_day):
-        monkeypatch.setattr("techtrend.tasks.fetching.utc_now", lambda: datetime.fromisoformat(now))
+        monkeypatch.setattr("techtrend.tasks.ingest.jobs.utc_now", lambda: datetime.fromisoformat(now))
         fred, sec = services["fred"].url, services["sec"].url
         urls = {"fred_url": fred, "fred_keyless_url": fred, "sec_url": sec, "sec_tickers_url": sec}
         changes = {

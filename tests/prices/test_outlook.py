@@ -9,8 +9,8 @@ from techtrend.analysis.prices import pooled
 from techtrend.core.errors import InputError
 from techtrend.core.tables.news import COMPANY_SIGNALS
 from techtrend.core.tables.prices import FORECASTS, OUTLOOK_WEIGHTS
-from techtrend.tasks.context import open_run
-from techtrend.tasks.outlook import forecast_prices
+from techtrend.tasks.prices.outlook import forecast_prices
+from techtrend.tasks.runtime.context import open_run
 from tests.prices.markets import market, prices_from
 
 END = "2023-12-29"

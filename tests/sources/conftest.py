@@ -8,8 +8,8 @@ from techtrend.sources import http
 from techtrend.sources.services import hacker_news, wordpress
 from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.chain import notices_of
-from techtrend.tasks.context import open_run
-from techtrend.tasks.fetch import fetch
+from techtrend.tasks.ingest.fetch import fetch
+from techtrend.tasks.runtime.context import open_run
 from tests.services.loopback import Services
 
 
@@ -65,7 +65,7 @@ def fetched(home, services, empty_warehouse, monkeypatch):
     home.create()
     shutil.copy(empty_warehouse, home.warehouse)
     # Publishing takes longer than a fetch from loopback, and the tests read the warehouse.
-    monkeypatch.setattr("techtrend.tasks.context.publish_snapshot", lambda warehouse: None)
+    monkeypatch.setattr("techtrend.tasks.runtime.context.publish_snapshot", lambda warehouse: None)
 
     def run(kind, *, as_of=None, field=None, offline=None, **sources):
         with open_run("ingest", {"sources": sources}, home=home.root, as_of=as_of, field=field, offline=offline) as run:

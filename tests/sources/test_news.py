@@ -160,7 +160,7 @@ def test_the_backfill_goes_newest_first_and_later_runs_carry_it_on_to_two_years(
     assert (first.errors, first.sources["state"].tolist()) == ([], ["catching up"])
     services.hacker_news.stories[-1] = (NOW - timedelta(minutes=20), "Indexed late")
     later = utc_now() + timedelta(hours=2)
-    monkeypatch.setattr("techtrend.tasks.fetching.utc_now", lambda: later)
+    monkeypatch.setattr("techtrend.tasks.ingest.jobs.utc_now", lambda: later)
     second = fetched("news", **ONLY_HACKER_NEWS)
     assert_has_all(second.rows, services.hacker_news)
     assert sum(load.rows_loaded for load in second.loads) == 2900 - 999 + 2

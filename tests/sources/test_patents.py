@@ -97,7 +97,7 @@ def test_a_later_fetch_takes_new_and_late_publications_only(service, fetched, mo
     assert len(service.requests) == asked
     service.patents += [Patent(150, TODAY, "NVIDIA CORP"), Patent(151, TODAY - timedelta(days=15), "NVIDIA CORP")]
     later = utc_now() + timedelta(days=3)
-    monkeypatch.setattr("techtrend.tasks.fetching.utc_now", lambda: later)
+    monkeypatch.setattr("techtrend.tasks.ingest.jobs.utc_now", lambda: later)
     done = fetched("patents")
     assert numbers(done) == list(range(152))
     assert sum(load.rows_loaded for load in done.loads) == 22

@@ -7,7 +7,7 @@ import techtrend
 from techtrend.core.errors import InputError, StorageError
 from techtrend.core.notice import Notice
 from techtrend.core.tables.runs import NOTICES, SCORES
-from techtrend.tasks.context import open_run
+from techtrend.tasks.runtime.context import open_run
 
 
 def scores(**values):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from techtrend.analysis.patents.ranking import data_end, window_start
+from techtrend.analysis.trends.ranking import data_end, window_start
 from techtrend.core.tables.fields import FILING_GAPS, NEW_ENTRANTS
 
 _NEW_YEARS = 2

@@ -5,8 +5,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from techtrend.analysis.fields.meaning import field_closeness, worth_embedding
-from techtrend.analysis.patents.texts import family_texts
-from techtrend.analysis.wording import holds
+from techtrend.analysis.phrases.matching import holds
+from techtrend.analysis.phrases.texts import family_texts
 from techtrend.core.interfaces import Encoder
 from techtrend.core.settings.fields import FieldSettings
 from techtrend.core.tables.fields import FIELD_EDGES

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from techtrend.analysis.news.wordlists import FUNCTION_WORDS
-from techtrend.analysis.wording import holds
+from techtrend.analysis.phrases.matching import holds
 from techtrend.core.interfaces import Encoder
 
 _WITH_ACRONYM, _WITH_EVERY_WORD, _BY_MEANING_ALONE = 0.25, 0.4, 0.62

@@ -34,7 +34,7 @@ def run(
 
 def show_run(result: "RunResult") -> None:
     """Ends with the brief's path, and then exits with 1 if a step failed."""
-    from techtrend.analysis.patents.ranking import as_shown
+    from techtrend.analysis.trends.ranking import as_shown
 
     when = f"as of {result.as_of}{' (synthetic data)' if result.synthetic else ''}"
     selected = result.company_signals.query("selected").sort_values("rank")

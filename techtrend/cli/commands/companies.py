@@ -10,7 +10,7 @@ from techtrend.cli.options import AsOfOption, FieldOption, HomeOption
 from techtrend.cli.output import say, show_frame, show_rows
 
 if TYPE_CHECKING:
-    from techtrend.tasks.companies import Match
+    from techtrend.tasks.lookup.companies import Match
 
 commands, companies = Typer(), Typer()
 commands.add_typer(companies, name="companies", rich_help_panel="Get started")

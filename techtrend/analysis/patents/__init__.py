@@ -1,1 +1,0 @@
-"""Key phrases, clusters and ranked trends in patents."""

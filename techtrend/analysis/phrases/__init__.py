@@ -1,0 +1,1 @@
+"""Finding, choosing and matching phrases in English text."""

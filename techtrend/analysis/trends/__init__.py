@@ -1,0 +1,1 @@
+"""From documents of any kind to ranked trends."""

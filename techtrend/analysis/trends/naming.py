@@ -1,0 +1,160 @@
+"""Each cluster's key phrases, and a plain name of its own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from techtrend.analysis.phrases.candidates import phrase_key
+from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS, INITIALISMS, TECHNIQUES
+from techtrend.analysis.trends.corpus import Corpus
+from techtrend.analysis.trends.space import Labels, centres, unit
+from techtrend.core.interfaces import Encoder
+
+_CONSIDERED = 30
+_KEY_PHRASES = 8
+_ACTIVITY = re.compile(r".{3}(ing|[st]ion|overy|ivery|sis|graphy|scopy|metry|apy|[en]ement|ssment|trol|fer|val)$")
+_ADJECTIVE = re.compile(r"(?<!mater)(ial|ous|less)$")
+
+
+class Wording(NamedTuple):
+    terms: list[str]
+    """What the cluster might be called, the best first. A term may be put together from its families' phrases."""
+    key_phrases: list[str]
+    """The best terms that are whole phrases of its families."""
+
+
+def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, weights: NDArray, encoder: Encoder) -> list[Wording]:
+    """The terms that many of a cluster's families use, that few others do, and that mean what the cluster means.
+
+    Only the corpus's `rows` are read, with these `labels` and `weights`.
+    """
+    phrases, vectors = [corpus.phrases[row] for row in rows], corpus.vectors[rows]
+    terms, uses = _uses(phrases, corpus.families["title"].iloc[rows].tolist())
+    membership = csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
+    inside, users, everywhere = (membership * weights).tocsr() @ uses, membership @ uses.sign(), weights @ uses
+
+    shortlists = []
+    for label in range(inside.shape[0]):
+        used, families = inside[[label]].toarray()[0], users[[label]].toarray()[0]
+        own = np.flatnonzero(families)
+        # A term of one or two families names their invention, not the technology.
+        support = used[own] ** 0.8 * np.minimum(families[own] / 4, 1)
+        score = support * (used[own] / (everywhere[own] + 3)) ** 0.4
+        first = np.argsort(-score, kind="stable")[: 4 * _CONSIDERED]
+        worthy = {terms[own[place]]: score[place] * _worth(terms[own[place]]) for place in first}
+        best = sorted(worthy, key=worthy.__getitem__, reverse=True)[:_CONSIDERED]
+        weight = {terms[column]: used[column] for column in own[first]}
+        shortlist = {term: worthy[term] * _wholeness(term, weight) for term in best}
+        shortlist = _completed(shortlist, {terms[column]: used[column] for column in own}) | shortlist
+        shortlists.append({term: score for term, score in shortlist.items() if not corpus.glossary.stops(term)})
+
+    embedded = encoder([term.lower() for shortlist in shortlists for term in shortlist])
+    parts = np.split(embedded, np.cumsum([len(shortlist) for shortlist in shortlists]))
+    meanings = unit(centres(vectors, labels) - 0.4 * unit(vectors.mean(axis=0, keepdims=True)))
+    wordings = []
+    for label, (shortlist, part, meaning) in enumerate(zip(shortlists, parts, meanings, strict=False)):
+        score = np.array(list(shortlist.values())) * np.maximum(part @ meaning, 0.01) ** 3
+        ranked = [list(shortlist)[place] for place in np.argsort(-score, kind="stable")]
+        whole = {phrase for row in np.flatnonzero(labels == label) for phrase in phrases[row]}
+        wordings.append(Wording(ranked, [term for term in ranked if term in whole][:_KEY_PHRASES]))
+    return wordings
+
+
+def distinct_names(wordings: list[Wording], earlier: Sequence[str | None], sizes: Sequence[int]) -> list[str]:
+    """A cluster keeps its earlier name while that is still among its best terms. Larger clusters choose first."""
+    names: dict[int, str] = {}
+    taken: list[frozenset[str]] = []
+    for label in sorted(range(len(wordings)), key=lambda label: (earlier[label] is None, -sizes[label])):
+        terms, former = wordings[label].terms, earlier[label]
+        options = list(_names(terms))
+        options += [f"{options[0]} {number}" for number in range(2, len(wordings) + 2)]
+        # "Air battery" says nothing that "Metal-air battery" does not.
+        name = next(option for option in options if not any(_words(option) <= other for other in taken))
+        if former and phrase_key(former.split(" and ")[0]) in map(phrase_key, terms[:_KEY_PHRASES]):
+            name = name if _words(former) in taken else former
+        taken.append(_words(name))
+        name = re.sub(r"\w+", lambda word: word[0].upper() if word[0] in INITIALISMS else word[0], name)
+        names[label] = name[0].upper() + name[1:] if name.split()[0].islower() else name
+    return [names[label] for label in range(len(wordings))]
+
+
+def _names(terms: list[str]) -> Iterator[str]:
+    terms = [term for term in terms if not _ADJECTIVE.search(term)] or terms
+    yield from (term for term in terms[:3] if " " in term)
+    yield from (f"{terms[0]} and {other}" for other in terms[1:] if not _words(other) & _words(terms[0]))
+    yield from terms or ["unnamed"]
+
+
+def _words(name: str) -> frozenset[str]:
+    return frozenset(phrase_key(name).split()) - GENERIC_HEADS
+
+
+def _worth(term: str) -> float:
+    """A technology is seldom one word, or five. It is "gaze tracking" more than "gaze direction"."""
+    words = term.split()
+    generic = sum(word in GENERIC_WORDS for word in words) / len(words)
+    head = 0.25 if words[-1] in HANDLED_THINGS else 1.3 if _is_activity(words[-1]) else 1
+    if len(words) == 2 and words[-1] in GENERIC_HEADS:
+        head = 0.5
+    return {1: 0.25, 2: 1.0, 3: 1.15}.get(len(words), 0.9) * (1 - 0.4 * generic) * head
+
+
+def _is_activity(word: str) -> bool:
+    return bool(_ACTIVITY.search(word)) and word not in HANDLED_THINGS and word not in GENERIC_HEADS
+
+
+def _completed(shortlist: dict[str, float], uses: dict[str, float]) -> dict[str, float]:
+    """To a term that names a thing, adds what the cluster's families do: "data packet" and "transmission"."""
+    activities: defaultdict[str, float] = defaultdict(float)
+    for term, used in uses.items():
+        activities[term.rpartition(" ")[2]] += used
+    usual = sorted(sorted(TECHNIQUES & activities.keys()), key=activities.__getitem__, reverse=True)[:3]
+    things = [term for term in shortlist if term.count(" ") == 1 and term.split()[1] in HANDLED_THINGS][:2]
+    return {
+        f"{thing} {activity}": shortlist[thing] * 1.6 * min(activities[activity] / uses[thing], 1)
+        for thing in things
+        for activity in usual
+        if activity[:5] not in thing
+    }
+
+
+def _wholeness(term: str, uses: dict[str, float]) -> float:
+    """Low for a fragment, such as "aerial vehicle" where it is mostly part of "unmanned aerial vehicle"."""
+    longer = [used for other, used in uses.items() if other.endswith((f" {term}", f"-{term}"))]
+    return 0.3 if max(longer, default=0) >= 0.55 * uses[term] else 1
+
+
+def _uses(phrases: Sequence[list[str]], titles: Sequence[str]) -> tuple[list[str], csr_array]:
+    """Families by terms: how much each family uses each in its phrases, the first counting most, or in its title."""
+    keys = {phrase: phrase_key(phrase) for phrase in sorted({phrase for own in phrases for phrase in own})}
+    spelling = {key: phrase for phrase, key in keys.items()}
+    for words in map(str.split, keys):
+        if len(words) > 2 and not GENERIC_WORDS.issuperset(words[-2:]):
+            spelling.setdefault(phrase_key(ending := " ".join(words[-2:])), ending)
+    column = {key: place for place, key in enumerate(spelling)}
+
+    beginnings = {key[:end] for key in column for end in range(len(key)) if key[end] == " "}
+
+    def held_by(key: str) -> list[int]:
+        held: list[int] = []
+        spans: list[str] = []
+        for word in key.split():
+            spans = [*(f"{span} {word}" for span in spans if span in beginnings and span.count(" ") < 3), word]
+            held += [column[span] for span in spans if span in column]
+        return held
+
+    within = {phrase: held_by(key) for phrase, key in keys.items()}
+    ranks = [
+        {term: rank for rank in reversed(range(len(own))) for term in within[own[rank]]}
+        | dict.fromkeys(held_by(phrase_key(title.replace(",", " ,"))), 0)
+        for own, title in zip(phrases, titles, strict=True)
+    ]
+    weights = 1 / (1 + 0.15 * np.array([rank for own in ranks for rank in own.values()]))
+    places = np.array([term for own in ranks for term in own], dtype=int)
+    starts = np.cumsum([0, *map(len, ranks)])
+    return list(spelling.values()), csr_array((weights, places, starts), shape=(len(phrases), len(spelling)))

@@ -1,0 +1,97 @@
+"""Patent trends, and the replay that grades them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Unpack
+
+import pandas as pd
+
+from techtrend.core.errors import InputError
+from techtrend.core.notice import Notice
+from techtrend.core.patent_scope import patent_scope
+from techtrend.core.run import utc_now
+from techtrend.core.tables import declared_tables
+from techtrend.core.tables import trends as tables
+from techtrend.core.tables.runs import SCORES
+from techtrend.tasks.runtime.context import RunOptions, open_run, parse_date
+from techtrend.tasks.trends.rank import rank_trends
+
+
+@dataclass(frozen=True)
+class Trends:
+    """Each frame holds this run's rows of the view of that name."""
+
+    as_of: date
+    synthetic: bool
+    trends: pd.DataFrame
+    trend_windows: pd.DataFrame
+    trend_patents: pd.DataFrame
+    patent_phrases: pd.DataFrame
+    trend_series: pd.DataFrame
+    trend_changes: pd.DataFrame
+    company_trends: pd.DataFrame
+    company_patents: pd.DataFrame
+    news_only_themes: pd.DataFrame
+    family_accounting: pd.DataFrame
+    top_cpc: pd.DataFrame
+    cluster_sweep: pd.DataFrame
+    field_edges: pd.DataFrame
+    filing_gaps: pd.DataFrame
+    new_entrants: pd.DataFrame
+    notices: list[Notice]
+
+
+def trends(
+    companies: Sequence[str] | str = (),
+    *,
+    all: bool = False,
+    since: date | str | None = None,
+    **options: Unpack[RunOptions],
+) -> Trends:
+    """Rank the technologies in the patents of the named companies, of `all`, or else of the selected companies.
+
+    `since` leaves out the families first published before it.
+    """
+    named, first = [companies] if isinstance(companies, str) else companies, parse_date(since)
+    with open_run("trends", scope=patent_scope(named, all, first), **options) as context:
+        step = rank_trends(context, named, everyone=all, since=first)
+    shown = (table for table in declared_tables() if Trends.__annotations__.get(table.name) is pd.DataFrame)
+    frames = {table.name: step.frames.get(table, pd.DataFrame()).reindex(columns=table.column_names) for table in shown}
+    return Trends(context.run.as_of, context.settings.synthetic, **frames, notices=step.notices)
+
+
+@dataclass(frozen=True)
+class TrendBacktest:
+    synthetic: bool
+    trend_calls: pd.DataFrame
+    scores: pd.DataFrame
+    notices: list[Notice]
+
+
+def backtest_trends(
+    companies: Sequence[str] | str = (),
+    *,
+    all: bool = False,
+    since: int | None = None,
+    until: int | None = None,
+    **options: Unpack[RunOptions],
+) -> TrendBacktest:
+    """Replay the trends at the year-ends `since` to `until`, by default the last ten that can be graded.
+
+    It takes the named companies' patents, or else all, since the news filter is one of the things that it tests. It
+    also grades the scope's earlier live runs, and `all` says that those are the runs of `trends(all=True)`.
+    """
+    from techtrend.tasks.trends.backtest import grade_past_calls, replay_trends
+
+    last = until or (parse_date(options.get("as_of")) or utc_now()).year
+    if since and since > last:
+        raise InputError(f"--since {since} is later than {last}, the last year to replay. Give an earlier year.")
+    named = [companies] if isinstance(companies, str) else companies
+    with open_run("backtest trends", scope=patent_scope(named, all), **options) as context:
+        steps = replay_trends(context, named, since=since, until=until), grade_past_calls(context, everyone=all)
+    calls, scores = (
+        pd.concat([step.frames[table] for step in steps if len(step.frames[table])] or [steps[0].frames[table]])
+        for table in (tables.TREND_CALLS, SCORES)
+    )
+    return TrendBacktest(context.settings.synthetic, calls, scores, steps[0].notices)

@@ -1,0 +1,137 @@
+"""`trends` and `backtest trends`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option, Typer
+
+import techtrend
+from techtrend.cli.options import AsOfOption, FieldOption, HomeOption, OfflineOption, PresetOption
+from techtrend.cli.output import cell_text, say, show_frame, show_notices
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from techtrend.api.trends import Trends
+
+commands, backtests = Typer(), Typer()
+
+Companies = Annotated[
+    list[str] | None, Option("--company", metavar="NAME", help="Only this company's patents; repeat it for more.")
+]
+Everyone = Annotated[bool, Option("--all", help="Every patent that is loaded.")]
+
+
+@commands.command(rich_help_panel="Run one step")
+def trends(
+    companies: Companies = None,
+    everyone: Everyone = False,
+    since: Annotated[str | None, Option(metavar="DATE", help="Only families first published from this day.")] = None,
+    top: Annotated[int, Option(metavar="N", min=1, help="How many trends to print. All are stored.")] = 20,
+    as_of: AsOfOption = None,
+    preset: PresetOption = "default",
+    field: FieldOption = None,
+    offline: OfflineOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Rank the technologies in the patents: of the selected companies, the named ones, or all."""
+    result = techtrend.trends(
+        companies or (), all=everyone, since=since, as_of=as_of, preset=preset, field=field, offline=offline, home=home
+    )
+    say(f"Patent trends as of {result.as_of}{' (synthetic data)' * result.synthetic}")
+    if result.trends.empty:
+        say("Too little evidence.")
+    else:
+        _show_trends(result, top)
+    if not result.trend_changes.empty:
+        show_frame("Changed since the last run", result.trend_changes, dict.fromkeys(["name", "detail", "cause"], ""))
+    if not result.news_only_themes.empty:
+        columns = dict.fromkeys(["rank", "name", "headlines", "families"], "")
+        show_frame("In the news, with no patents yet", result.news_only_themes.head(5), columns)
+    if not result.filing_gaps.empty:
+        columns = dict.fromkeys(["name", "status", "our_families", "rival_families", "rivals"], "")
+        show_frame("Where rivals file and we do not", result.filing_gaps.head(top), columns)
+    if not result.new_entrants.empty:
+        columns = dict.fromkeys(["company", "name", "first_seen", "families"], "")
+        show_frame("New entrants", result.new_entrants.head(top), columns)
+    if not result.field_edges.empty:
+        show_frame("At the field's edge", result.field_edges, {"inside": "", "closeness": ".2f", "title": ""})
+        say(f"\nMove the line with `widen`, `keywords` or `exclude` under [fields.{field}].")
+    if not result.family_accounting.empty:
+        show_frame("Where the families went", result.family_accounting, {"outcome": "", "families": ","})
+    if missing := result.company_patents["company"][result.company_patents["families"] == 0].tolist():
+        say(f"\nNo patents loaded: {', '.join(missing)}.")
+    show_notices(result.notices)
+
+
+@backtests.command("trends")
+def backtest_trends(
+    companies: Companies = None,
+    everyone: Everyone = False,
+    since: Annotated[int | None, Option(metavar="YEAR", help="The first year-end to replay.")] = None,
+    until: Annotated[int | None, Option(metavar="YEAR", help="The last year-end to replay.")] = None,
+    as_of: AsOfOption = None,
+    preset: PresetOption = "default",
+    field: FieldOption = None,
+    offline: OfflineOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Replay the trends at past year-ends, and grade each date's top five beside naive picks."""
+    result = techtrend.backtest_trends(
+        companies or (),
+        all=everyone,
+        since=since,
+        until=until,
+        as_of=as_of,
+        preset=preset,
+        field=field,
+        offline=offline,
+        home=home,
+    )
+    calls = result.trend_calls.query("model == 'techtrend' and variant == 'all in scope'")
+    if not calls.empty:
+        shown = calls.assign(outcome=calls["hit"].map({True: "hit", False: "miss"}))
+        columns = {"call_date": "", "rank": "", "name": "", "share_before": ".1%", "share_after": ".1%", "outcome": ""}
+        show_frame(f"The calls{' (synthetic data)' * result.synthetic}", shown, columns)
+        say("\nA hit: its share in the three years after is at least 1.25 times its share in the three before.")
+    for subject, scores in result.scores.groupby("subject", sort=False):
+        shown = scores.assign(
+            hit_rate=scores["value"],
+            interval=_intervals(scores["value_low"], scores["value_high"], ".0%"),
+            calls=scores["cases"],
+        )
+        columns = {"model": "", "hit_rate": ".0%", "interval": "", "calls": ""}
+        show_frame(f"Hit rates: {subject}, with 90% intervals", shown, columns)
+    show_notices(result.notices)
+
+
+def _show_trends(result: "Trends", top: int) -> None:
+    from techtrend.analysis.trends.ranking import as_shown
+
+    [window], ranked = result.trend_windows.itertuples(), as_shown(result.trends)
+    say(
+        f"{len(ranked)} trends in {window.families:,} families. Share is of those published from"
+        f" {window.recent_start:%Y-%m-%d} to {window.data_end:%Y-%m-%d}; growth is its expected change over the next"
+        " three years, with a 90% interval.\nApplications are published some 18 months after filing, so the newest"
+        " work is not here yet."
+    )
+    fading = ranked[top:][ranked["status"][top:] == "fading"].tail(5)
+    for title, rows in ((None, ranked[:top]), ("Fading", fading)):
+        shown = rows.assign(
+            id=rows["trend_id"],
+            interval=_intervals(rows["growth_low"], rows["growth_high"], "+z.0%"),
+            news=rows["reading"].mask(rows["reading"] == "no clear signal"),
+            filers=[companies[:2] for companies in rows["companies"]],
+        )
+        columns = {"rank": "", "name": "", "families": ",", "share": ".1%", "growth": "+z.0%", "interval": ""}
+        columns |= dict.fromkeys(["status", "evidence", *["news"] * bool(shown["news"].any()), "filers", "id"], "")
+        if len(rows):
+            show_frame(title, shown, columns)
+    if not result.cluster_sweep.empty:
+        best = result.cluster_sweep[result.cluster_sweep["chosen"]]
+        show_frame("The best of the silhouette sweep", best, {"clusters": "", "silhouette": ".3f"})
+        show_frame("Top CPC codes", result.top_cpc.head(10), {"cpc": "", "families": ","})
+
+
+def _intervals(lows: "pd.Series", highs: "pd.Series", spec: str) -> list[str]:
+    pairs = ((cell_text(low, spec), cell_text(high, spec)) for low, high in zip(lows, highs, strict=True))
+    return [f"{low} to {high}" if low else "" for low, high in pairs]

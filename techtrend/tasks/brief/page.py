@@ -1,0 +1,63 @@
+"""Writing the brief from stored results."""
+
+import re
+from datetime import date
+from itertools import count
+from pathlib import Path
+
+from techtrend.core.files import replacing
+from techtrend.core.home import Home
+from techtrend.core.run import DEFAULT_SCOPE
+from techtrend.core.settings import load_settings
+from techtrend.report.render import render_html, render_markdown
+from techtrend.storage.warehouse import Warehouse
+from techtrend.tasks.brief.results import gather_results, is_main_scope, newest_run
+from techtrend.tasks.runtime.context import Context
+
+
+def write_brief(context: Context) -> Path:
+    with context.step("brief"):
+        return save_page(context, newest=True)
+
+
+def brief_text(context: Context) -> str:
+    """The first screen as Markdown, with outside text escaped."""
+    return render_markdown(gather_results(context))
+
+
+def stored_context(
+    home: Home, *, as_of: date | None, preset: str | None, field: str | None, scope: str | None
+) -> Context:
+    """The context of a run that has ended, for showing its results again. No new run is recorded."""
+    run, field = newest_run(home, as_of=as_of, preset=preset, field=field, scope=scope)
+    return Context(home, load_settings(home).under(run.preset), Warehouse(home), run, field)
+
+
+def save_page(context: Context, *, newest: bool) -> Path:
+    """`newest` is false for a page of a day that was asked for by date, which must not displace today's."""
+    run, folder = context.run, context.home.reports
+    page = render_html(gather_results(context)).encode()
+    marks = [mark for mark in (run.scope, run.preset) if mark != DEFAULT_SCOPE]
+    path = _keep(folder, _file_stem("brief", f"{run.as_of}", *marks, f"run{run.run_id}"), page)
+    latest = folder / f"{_file_stem('latest', context.field or '')}.html"
+    if not latest.exists() or (newest and run.live and is_main_scope(run, context.field)):
+        _write(latest, page)
+    return path
+
+
+def _file_stem(*parts: str) -> str:
+    return "-".join(re.sub(r"\W+", "-", part)[:40].strip("-") for part in parts if part)
+
+
+def _keep(folder: Path, stem: str, page: bytes) -> Path:
+    """The same page again is the same file. A different one, as after an upgrade, gets a new name."""
+    paths = (folder / f"{stem}{f'-{copy}' if copy > 1 else ''}.html" for copy in count(1))
+    path = next(path for path in paths if not path.exists() or path.read_bytes() == page)
+    if not path.exists():
+        _write(path, page)
+    return path
+
+
+def _write(path: Path, page: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(page)

@@ -1,0 +1,1 @@
+"""The demand step and its backtest."""

@@ -1,0 +1,1 @@
+"""Loading files and fetching from services."""

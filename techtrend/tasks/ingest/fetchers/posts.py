@@ -1,0 +1,26 @@
+"""Posts: Stack Exchange's counts of the configured tags, then its questions."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from techtrend.core.notice import Notice
+from techtrend.core.tables.posts import ALL_POSTS
+from techtrend.sources.services.stack_exchange import GAP_SECONDS, KEY, NAME, StackExchange, judge
+from techtrend.tasks.ingest.jobs import Fetch, Job
+
+
+def jobs(fetch: Fetch) -> Iterator[Job]:
+    settings, until = fetch.context.settings.demand, fetch.until.replace(microsecond=0)
+    if not settings.fetches:
+        fetch.notices.append(Notice("info", NAME, f"To fetch posts from {NAME}, set demand.tags in techtrend.toml."))
+        return
+    key = fetch.context.home.secret(KEY)
+    http = fetch.http(NAME, secrets=[key], judge=judge, gap_seconds=GAP_SECONDS)
+    service = StackExchange(http, settings.api_url, settings.site, key)
+    if settings.tags:
+        covered = {tag: fetch.covered(f"{NAME} {settings.site} tag {tag}") for tag in (ALL_POSTS, *settings.tags)}
+        months = (datetime(until.year - settings.years, until.month, 1), datetime(until.year, until.month, 1))
+        yield Job(NAME, "counts", service.monthly_counts(covered, months))
+    if settings.question_days:
+        days = (until - timedelta(days=settings.question_days), until)
+        yield Job(NAME, "questions", service.questions(fetch.covered(f"{NAME} {settings.site} questions"), days))

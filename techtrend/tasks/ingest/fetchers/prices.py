@@ -1,0 +1,33 @@
+"""Prices: those of the selected companies, then a reference set for the outlook to learn from."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from techtrend.sources.services.yahoo import NAME, OVERLAP, Yahoo
+from techtrend.tasks.ingest.jobs import Fetch, Job
+from techtrend.tasks.prices.tickers import named_tickers, selected_tickers
+
+_LONGEST_CLOSURE = timedelta(days=10)
+
+
+def jobs(fetch: Fetch) -> Iterator[Job]:
+    context, sources = fetch.context, fetch.context.settings.sources
+    selected = [*selected_tickers(context), *named_tickers(context)]
+    marks = {ticker: fetch.mark(f"yahoo {ticker}") for ticker in (*selected, *sources.reference_tickers)}
+    stored = context.read(
+        "prices", columns="ticker, date, close, adj_close", where="ticker IN $these", these=[*marks, ""]
+    )
+    recent = stored[stored["date"] >= stored.groupby("ticker")["date"].transform("max") - OVERLAP]
+    yahoo = Yahoo(fetch.http(NAME), sources.yahoo_url)
+    fetch.gathered[NAME] = yahoo.updates()
+    first = context.run.as_of - timedelta(days=round(365.25 * sources.price_years))
+    # Longest unfetched first, so that a fetch that is cut short does not always leave out the same shares.
+    for ticker in sorted(marks, key=lambda ticker: (ticker not in selected, marks[ticker].value or "")):
+        own = recent[recent["ticker"] == ticker]
+        if not context.run.live and (own["date"] > fetch.until - _LONGEST_CLOSURE).any():
+            continue
+        # The default scope keeps the reference set fresh.
+        if context.field and ticker not in selected and (own["date"] > fetch.until - _LONGEST_CLOSURE / 2).any():
+            continue
+        batches = yahoo.prices(ticker, own, first, fetch.until, marks[ticker])
+        yield Job(NAME, ticker, batches, optional=ticker not in selected)

@@ -1,0 +1,62 @@
+"""Loading what was dropped into the inbox."""
+
+from pathlib import Path
+
+from techtrend.core.home import KINDS
+from techtrend.core.notice import Notice
+from techtrend.sources.files.sheet import Hints
+from techtrend.sources.files.source import files_under
+from techtrend.storage.loads import Load, read_inbox_files, record_inbox_files, undone_origins
+from techtrend.tasks.ingest.files import load_files, unreadable
+from techtrend.tasks.runtime.context import Context
+
+
+def load_inbox(context: Context) -> list[Load]:
+    """Load the files that are new or changed. One that cannot be read is reported by every run until it is mended."""
+    loads: list[Load] = []
+    with context.step("inbox") as step:
+        known = read_inbox_files(context.warehouse)
+        for kind in KINDS:
+            loads += _load_folder(context, kind, known, step.notices)
+        step.notices += [
+            Notice(
+                "warning",
+                load.origin,
+                f"{load.rows_rejected:,} rows of {load.origin} were rejected. See `rejected_rows`.",
+            )
+            for load in loads
+            if load.rows_rejected
+        ]
+    return loads
+
+
+def _load_folder(context: Context, kind: str, known: dict[str, tuple[str, bool]], notices: list[Notice]) -> list[Load]:
+    folder = context.home.inbox(kind)
+    names = {
+        path: ascii(path.relative_to(context.home.root).as_posix())[1:-1]
+        for path in files_under(folder)
+        if path.is_file()
+    }
+    # Stamped before reading, so that a file that is still being copied in is read again by the next run.
+    stamps = {path: _stamp(path) for path in names}
+    changed = [path for path, name in names.items() if name not in known or known[name][0] != stamps[path]]
+    if not changed:
+        return []
+    companions = [path for path, name in names.items() if path not in changed and known[name][1]]
+    done = load_files(context.warehouse, kind, changed + companions, Hints(), revive=False)
+    loads = done.loads
+    if set(done.companions) & set(changed) and len(changed) + len(companions) < len(names):
+        # A new companion may complete files that were loaded earlier.
+        undone = undone_origins(context.warehouse)
+        kept = [path for path in names if path in changed or str(path) not in undone]
+        done = load_files(context.warehouse, kind, kept, Hints(), revive=False)
+        loads += [load for load in done.loads if not load.repeated]
+    notices += [unreadable(path, error) for path, error in done.failed.items() if path in changed]
+    if read := [path for path in changed if path not in done.failed]:
+        record_inbox_files(context.warehouse, {names[path]: (stamps[path], path in done.companions) for path in read})
+    return loads
+
+
+def _stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns}"

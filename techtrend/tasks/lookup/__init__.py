@@ -1,0 +1,1 @@
+"""Questions that store no result: a topic, or what a company's names match."""

@@ -1,0 +1,97 @@
+"""News and patents on any subject."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import pandas as pd
+
+from techtrend.analysis.fields.topic import on_topic, yearly_share
+from techtrend.analysis.news.mentions import company_mentions
+from techtrend.analysis.organisations.applicants import ApplicantRollup
+from techtrend.analysis.trends.ranking import as_shown
+from techtrend.core.companies import known_companies
+from techtrend.core.tables.trends import TREND_PATENTS, TRENDS
+from techtrend.storage.results import newest_writer
+from techtrend.tasks.runtime.context import Context
+
+_FEWEST_TEXTS = 5
+_SHOWN_COMPANIES, _SHOWN_EXAMPLES, _SHOWN_TRENDS = 10, 5, 3
+_NEAR_TREND = 0.35
+
+
+@dataclass(frozen=True)
+class Topic:
+    text: str
+    as_of: date
+    headlines: int
+    families: int
+    shares: pd.DataFrame
+    """kind (news or patents), year, matches, total and share."""
+    companies: pd.DataFrame
+    """company, families and headlines."""
+    trends: pd.DataFrame
+    """The nearest stored trends, with how many of the topic's `families` each holds."""
+    examples: pd.DataFrame
+    """kind, date, title and url, the closest first."""
+    synthetic: bool
+
+    @property
+    def too_little_evidence(self) -> bool:
+        return max(self.headlines, self.families) < _FEWEST_TEXTS
+
+
+def look_up(context: Context, text: str) -> Topic:
+    news = context.read("news", columns="published_at AS date, title, url")
+    columns = "family_id, publication_date AS date, title, abstract, url, applicants, owners"
+    patents = context.read("families", columns=columns, where="NOT design")
+    prose = patents["title"].astype("str") + ". " + patents["abstract"].astype("str").fillna("")
+    stories = news.loc[on_topic(news["title"], text, context.encoder).index]
+    families = patents.loc[on_topic(prose, text, context.encoder).index]
+
+    kinds = {"news": (news, stories), "patents": (patents, families)}
+    shares = [yearly_share(every["date"], own.index).assign(kind=kind) for kind, (every, own) in kinds.items()]
+    examples = [
+        own.drop_duplicates("title").head(_SHOWN_EXAMPLES).assign(kind=kind) for kind, (_, own) in kinds.items()
+    ]
+    return Topic(
+        text,
+        context.run.as_of,
+        len(stories),
+        len(families),
+        pd.concat(shares, ignore_index=True),
+        _companies(context, stories, families),
+        _nearest_trends(context, text, families),
+        pd.concat(examples, ignore_index=True)[["kind", "date", "title", "url"]],
+        context.settings.synthetic,
+    )
+
+
+def _companies(context: Context, stories: pd.DataFrame, families: pd.DataFrame) -> pd.DataFrame:
+    known = known_companies(context.settings)
+    filers = pd.Series(ApplicantRollup(known).of_families(families), dtype=object).explode()
+    named = company_mentions(stories["title"], known)["company"] if len(stories) else filers[:0]
+    counts = pd.DataFrame({"families": filers.value_counts(), "headlines": named.value_counts()}).fillna(0).astype(int)
+    counts = counts[counts.sum(axis=1) > 1]
+    # Each kind counts by its own total, so that a company that leads either is shown.
+    prominence = (counts / [max(len(families), 1), max(len(stories), 1)]).sum(axis=1)
+    return counts.loc[prominence.sort_index().nlargest(_SHOWN_COMPANIES).index].rename_axis("company").reset_index()
+
+
+def _nearest_trends(context: Context, text: str, families: pd.DataFrame) -> pd.DataFrame:
+    columns = ["trend_id", "name", "status", "growth", "families", "closeness"]
+    run = newest_writer(context.warehouse, TRENDS, context.run, context.field)
+    trends = as_shown(replace(context, run=run).results(TRENDS)) if run else pd.DataFrame()
+    if run is None or trends.empty:
+        return pd.DataFrame(columns=columns)
+    members = replace(context, run=run).results(TREND_PATENTS)
+    held = members["trend_id"][members["family_id"].isin(families["family_id"])].value_counts()
+    described = (
+        ", ".join([name, *phrases]) for name, phrases in zip(trends["name"], trends["key_phrases"], strict=True)
+    )
+    vectors = context.encoder([text, *described])
+    trends = trends.assign(
+        families=held.reindex(trends["trend_id"], fill_value=0).to_numpy(), closeness=vectors[1:] @ vectors[0]
+    )
+    share = trends["families"] / max(held.sum(), _FEWEST_TEXTS)
+    nearness = (trends["closeness"] + share).loc[lambda value: value >= _NEAR_TREND]
+    return trends.loc[nearness.nlargest(_SHOWN_TRENDS).index, columns]

@@ -1,0 +1,69 @@
+"""The news step: bursts, their themes, and the companies to follow."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+import pandas as pd
+
+from techtrend.analysis.news.pipeline import digest_news
+from techtrend.core.companies import known_companies
+from techtrend.core.notice import Notice
+from techtrend.core.tables.news import BURSTS, COMPANY_SIGNALS
+from techtrend.tasks.documents.field import news_in_scope
+from techtrend.tasks.documents.filers import field_companies
+from techtrend.tasks.runtime.context import Context, Step
+
+_STALE_DAYS = 14
+_SHORTEST_HISTORY_DAYS = 60
+
+
+def find_bursts(context: Context, since: date | None = None) -> Step:
+    """With `since`, the ranking covers that whole span. Earlier stories still set each term's usual share."""
+    with context.step("bursts") as step:
+        settings = context.settings
+        companies = known_companies(settings)
+        followed = {company.name: "On your watchlist." for company in companies if company.always}
+        columns = "*" if context.field else "published_at, title, url, source"
+        stories = news_in_scope(context, context.read("news", columns=columns), step)
+        step.frames |= digest_news(
+            stories,
+            companies,
+            settings.news,
+            since=since,
+            followed=field_companies(context) | followed,
+            dismissed=[entry.name for entry in settings.watchlist],
+            encoder=context.encoder,
+            tagger=partial(context.tagger, entities=True),
+        )
+        step.notices.extend(_notices(context, stories, step))
+    return step
+
+
+def _notices(context: Context, stories: pd.DataFrame, step: Step) -> Iterator[Notice]:
+    as_of = context.run.as_of
+    if stories.empty:
+        what = (
+            f"No story up to {as_of} is about {context.field}" if context.field else f"No news up to {as_of} is loaded"
+        )
+        yield Notice("warning", "news", f"{what}, so nothing can burst. Load news with `techtrend ingest news`.")
+        return
+    first, last = stories.published_at.min().date(), stories.published_at.max().date()
+    if (as_of - last).days > _STALE_DAYS:
+        yield Notice(
+            "warning",
+            "news",
+            f"The newest story{' in the field' * bool(context.field)} is from {last}, so bursts are ranked, and called "
+            "under way or over, as of that day. Load newer news with `techtrend ingest news`.",
+        )
+    if (last - first).days < _SHORTEST_HISTORY_DAYS:
+        yield Notice(
+            "warning",
+            "news",
+            f"The news covers only {first} to {last}, too short to know each term's usual share, so bursts are missed. "
+            "Load a few months of older news with `techtrend ingest news`.",
+        )
+    if step.frames[BURSTS].empty:
+        yield Notice("info", "news", f"Nothing bursts in the {len(stories):,} stories from {first} to {last}.")
+    if not step.frames[COMPANY_SIGNALS].selected.any():
+        yield Notice("info", "news", "No company is selected. Name some in the watchlist of techtrend.toml.")

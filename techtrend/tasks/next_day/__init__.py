@@ -1,0 +1,1 @@
+"""Sentiment, the next-day forecasts and their backtest."""

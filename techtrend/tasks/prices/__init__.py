@@ -1,0 +1,1 @@
+"""The price outlook and its backtest."""

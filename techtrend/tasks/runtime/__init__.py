@@ -1,0 +1,1 @@
+"""What every step runs on: its context, the way back in time, locks and Dask."""

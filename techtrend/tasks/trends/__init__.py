@@ -1,0 +1,1 @@
+"""The trends step and its backtest."""

@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from techtrend.analysis.trends.clusters import cluster_families
+from techtrend.analysis.trends.growth import expected_growth, level_shares
+from techtrend.analysis.trends.lineage import list_changes
+from techtrend.analysis.trends.ranking import data_end, measure_trends, rank
+from techtrend.analysis.trends.space import unit
+from tests.trends.portfolios import spread
+
+
+def growth(*trends):
+    """Each trend is its counts by quarter, the newest first."""
+    counts = np.array(trends, dtype=float)[:, None]
+    return expected_growth(counts, counts)
+
+
+def test_three_patents_do_not_outrank_three_hundred():
+    end = pd.Timestamp("2023-12-31")
+    dates = [[end] * 3, *(spread(counts) for counts in ([40, 44, 48, 52, 56, 60], [200] * 6))]
+    members = pd.DataFrame({"label": range(3), "publication_date": dates}).explode("publication_date")
+    members = members.astype({"publication_date": "datetime64[s]"}).assign(stratum=0, counted=True)
+    members["recent"] = members.publication_date.dt.year > 2020
+    trends = measure_trends(members, [members.label.to_numpy()])
+    assert list(rank(trends, "growth")) == [1, 2, 3]
+    assert list(rank(trends, "growth").index) == [1, 2, 0]
+    assert trends.status[0] == "too little evidence"
+
+
+def test_chance_alone_hardly_ever_looks_sure():
+    random = np.random.default_rng(0)
+    risers = [growth(*random.poisson(3, (40, 24))).sure.mean() for _ in range(20)]
+    assert np.mean(risers) < 0.01
+
+
+def test_a_trend_that_rose_and_now_falls_is_expected_to_fall():
+    hump = np.r_[np.geomspace(12, 40, 12), np.geomspace(40, 1, 12)].round()
+    assert growth(hump, *[[30] * 24] * 8).growth_high[0] < 0
+
+
+def test_a_stratum_that_stops_moves_no_share():
+    counts = np.array([[[10, 10], [0, 0]], [[10, 10], [80, 0]]], dtype=float)
+    shares = level_shares(counts)
+    assert shares[0, 1] == pytest.approx(shares[0, 0], rel=0.02)
+
+
+def test_a_stray_date_does_not_move_the_end():
+    dates = pd.Series([*pd.date_range("2015-01-01", "2020-06-30", periods=500), pd.Timestamp("2026-01-01")])
+    assert data_end(dates) == pd.Timestamp("2020-06-30")
+
+
+def blobs(sizes, seed=0):
+    random, truth = np.random.default_rng(seed), np.repeat(range(len(sizes)), sizes)
+    noise = random.standard_normal((len(truth), 128))
+    return unit(random.standard_normal((len(sizes), 128))[truth] + noise).astype(np.float32), truth
+
+
+@pytest.mark.parametrize("sizes", [[300], [200, 60, 20], [30] * 12])
+def test_the_number_of_trends_follows_the_data(sizes):
+    vectors, truth = blobs(sizes)
+    labels = cluster_families(vectors, np.arange(len(truth)), 100, seed=0).labels
+    assert len(set(labels)) == len(set(zip(labels, truth, strict=True))) == len(sizes)
+
+
+def test_identical_texts_are_one_trend():
+    vectors = unit(np.ones((50, 8), dtype=np.float32))
+    assert set(cluster_families(vectors, np.arange(50), 100, seed=0).labels) == {0}
+
+
+def test_inherited_clusters_split_and_merge_when_the_case_is_clear():
+    vectors, truth = blobs([80, 80, 80, 80, 80])
+    inherited = np.where(truth == 1, 0, truth)
+    inherited[truth == 2] = np.resize([1, 2], 80)
+    labels = cluster_families(vectors, np.arange(len(truth)), 100, 0, inherited).labels
+    assert len(set(labels)) == len(set(zip(labels, truth, strict=True))) == 5
+
+
+def test_every_kind_of_change_is_recorded():
+    def run(families, statuses):
+        members = pd.DataFrame([(family, trend) for trend, own in families.items() for family in own])
+        trends = pd.DataFrame({"trend_id": list(families), "name": list(families), "families": 2})
+        status = [statuses.get(trend, "steady") for trend in families]
+        return trends.assign(status=status), members.set_axis(["family_id", "trend_id"], axis=1)
+
+    before = run({"A": "abcde", "B": "fgh", "C": "ij", "D": "kl"}, {})
+    now = run({"A": "abc", "S": "de", "B": "fghij", "N": "xy"}, {"A": "rising", "B": "fading"})
+    changes = list_changes(*now, *before).fillna("")
+    assert set(zip(changes.trend_id, changes.change, changes.other_trend_id, strict=True)) == {
+        ("A", "rising", ""),
+        ("B", "fading", ""),
+        ("S", "split", "A"),
+        ("N", "new", ""),
+        ("C", "merged", "B"),
+        ("D", "gone", ""),
+    }
