@@ -14,7 +14,7 @@ class Checkpoint:
     """Anything that JSON can hold."""
 
 
-class Shelf(Protocol):
+class CheckpointStore(Protocol):
     """Checkpoints that share one training cut-off, settings and inputs. A plain dict is one that saves nothing."""
 
     def get(self, name: str, /) -> Checkpoint | None: ...

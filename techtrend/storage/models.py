@@ -4,7 +4,6 @@ They lie under models/<live or replay>/<task>/<settings>/<cut-off>_<inputs>/. A 
 decided by its key, so two runs at once can only write the same thing twice.
 """
 
-import hashlib
 import json
 import shutil
 from contextlib import suppress
@@ -15,31 +14,18 @@ from typing import Any
 from urllib.parse import quote
 
 import numpy as np
-import pandas as pd
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from techtrend.core.checkpoint import Checkpoint
 from techtrend.core.errors import StorageError
 from techtrend.core.files import replacing
+from techtrend.core.fingerprint import fingerprint
 from techtrend.core.home import Home
 from techtrend.core.progress import log
 from techtrend.core.run import Run
 
-_LIVE_SHELVES_KEPT = 5
-
-
-def fingerprint(*parts: Any) -> str:
-    """A short digest of frames, numeric arrays and anything that JSON can hold."""
-    digest = hashlib.sha256()
-    for part in parts:
-        if isinstance(part, pd.DataFrame | pd.Series):
-            part = pd.util.hash_pandas_object(part, index=False).to_numpy()
-        text = (
-            part.tobytes() if isinstance(part, np.ndarray) else json.dumps(part, sort_keys=True, default=str).encode()
-        )
-        digest.update(hashlib.sha256(text).digest())
-    return digest.hexdigest()[:16]
+_LIVE_FOLDERS_KEPT = 5
 
 
 def _checksum(arrays: dict[str, np.ndarray], details: str) -> str:
@@ -47,7 +33,7 @@ def _checksum(arrays: dict[str, np.ndarray], details: str) -> str:
 
 
 @dataclass(frozen=True)
-class FolderShelf:
+class CheckpointFolder:
     folder: Path
 
     def get(self, name: str) -> Checkpoint | None:
@@ -79,25 +65,25 @@ class FolderShelf:
 
 
 class ModelStore:
-    """One task's shelves under one choice of `settings`, which should hold all that shapes the model, and the seed."""
+    """One task's checkpoints under one choice of `settings`, which should hold all that shapes the model, and the seed."""
 
     def __init__(self, home: Home, run: Run, task: str, settings: Any) -> None:
         self._run = run
         self._folder = home.models / ("live" if run.live else "replay") / task / fingerprint(settings)
 
-    def shelf(self, cutoff: date, *inputs: Any) -> FolderShelf:
+    def checkpoints(self, cutoff: date, *inputs: Any) -> CheckpointFolder:
         """For what is learned from exactly these inputs, whose last day is `cutoff`."""
         if self._run.live:
-            for outdated in self._newest_first()[_LIVE_SHELVES_KEPT:]:
+            for outdated in self._newest_first()[_LIVE_FOLDERS_KEPT:]:
                 shutil.rmtree(outdated, ignore_errors=True)
-        return FolderShelf(self._folder / f"{cutoff:%Y-%m-%d}_{fingerprint(*inputs)}")
+        return CheckpointFolder(self._folder / f"{cutoff:%Y-%m-%d}_{fingerprint(*inputs)}")
 
     def newest(self, name: str) -> Checkpoint | None:
         """The one trained last, on any inputs up to this run's date. A replay starts cold and gets none."""
         if not self._run.live:
             return None
         past = (folder for folder in self._newest_first() if folder.name[:10] <= self._run.as_of.isoformat())
-        return next(filter(None, (FolderShelf(folder).get(name) for folder in past)), None)
+        return next(filter(None, (CheckpointFolder(folder).get(name) for folder in past)), None)
 
     def _newest_first(self) -> list[Path]:
         found = []

@@ -2,21 +2,17 @@
 
 from duckdb import DuckDBPyConnection
 
+from techtrend.core.discovery import modules_of
 from techtrend.core.errors import StorageError
 from techtrend.core.tables import Table, declared_tables
 
-# MIGRATIONS[n] is the SQL that takes format n + 1 to format n + 2. A released entry is never edited.
-MIGRATIONS: list[str] = []
+CURRENT_FORMAT = 2
 
 _ADDED_COLUMNS = {
     "main": [],
     "observed": ["load_id INTEGER NOT NULL", "known_from DATE"],
     "computed": ["run_id INTEGER NOT NULL"],
 }
-
-
-def current_format() -> int:
-    return len(MIGRATIONS) + 1
 
 
 def table_ddl(table: Table) -> str:
@@ -29,16 +25,16 @@ def create_schema(connection: DuckDBPyConnection) -> None:
         "CREATE SCHEMA observed",
         "CREATE SCHEMA computed",
         *map(table_ddl, declared_tables()),
-        f"CREATE TABLE format AS SELECT {current_format()} AS version",
+        f"CREATE TABLE format AS SELECT {CURRENT_FORMAT} AS version",
     ]
     connection.execute(";".join(["BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
 
 
 def stored_format(connection: DuckDBPyConnection) -> int:
     [(version,)] = connection.execute("SELECT version FROM format").fetchall()
-    if version > current_format():
+    if version > CURRENT_FORMAT:
         raise StorageError(
-            f"This home was written by a newer techtrend (format {version}; this one reads up to {current_format()})."
+            f"This home was written by a newer techtrend (format {version}; this one reads up to {CURRENT_FORMAT})."
             " It was left untouched. Upgrade techtrend to open it."
         )
     return int(version)
@@ -46,5 +42,9 @@ def stored_format(connection: DuckDBPyConnection) -> int:
 
 def migrate(connection: DuckDBPyConnection) -> None:
     """Each migration commits together with its version, so an interrupted one leaves no trace."""
-    for version in range(stored_format(connection), current_format()):
-        connection.execute(f"BEGIN; {MIGRATIONS[version - 1]}; UPDATE format SET version = {version + 1}; COMMIT")
+    for version in range(stored_format(connection) + 1, CURRENT_FORMAT + 1):
+        connection.begin()
+        for module in modules_of(f"techtrend.storage.migrations.format_{version}"):
+            module.migrate(connection)
+        connection.execute("UPDATE format SET version = ?", [version])
+        connection.commit()

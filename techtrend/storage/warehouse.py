@@ -85,7 +85,7 @@ class Warehouse:
                 schema.create_schema(connection)
         # Read-only first: merely opening a newer version's file for writing could change it.
         with self._open(read_only=True) as connection:
-            outdated = schema.stored_format(connection) < schema.current_format()
+            outdated = schema.stored_format(connection) < schema.CURRENT_FORMAT
         if outdated:
             with self._open(read_only=False) as connection:
                 schema.migrate(connection)

@@ -6,7 +6,7 @@ from torch import nn
 from techtrend.analysis.learning.metrics import pinball
 from techtrend.analysis.learning.networks import Convolution, Recurrent, feed_forward, pinball_loss
 from techtrend.analysis.learning.training import Examples, Learner
-from techtrend.storage.models import FolderShelf
+from techtrend.storage.models import CheckpointFolder
 
 
 def sums(count, seed=0):
@@ -43,10 +43,10 @@ def test_early_stopping_keeps_the_best_epoch():
 
 
 def test_online_steps_from_a_saved_checkpoint_match_an_unbroken_run(tmp_path):
-    unbroken, shelf = learner(), FolderShelf(tmp_path)
+    unbroken, checkpoints = learner(), CheckpointFolder(tmp_path)
     unbroken.fit(sums(64), epochs=2)
-    shelf["model"] = unbroken.checkpoint()
-    resumed, inputs = learner(checkpoint=shelf.get("model")), sums(9).inputs
+    checkpoints["model"] = unbroken.checkpoint()
+    resumed, inputs = learner(checkpoint=checkpoints.get("model")), sums(9).inputs
     before = resumed.predict(inputs)
     for day in range(3):
         unbroken.step(sums(1, day))

@@ -6,7 +6,7 @@ import pytest
 
 from techtrend.analysis.learning.tuning import Outcome, tune
 from techtrend.core.errors import ModelError
-from techtrend.storage.models import FolderShelf
+from techtrend.storage.models import CheckpointFolder
 
 
 def bowl(trial, report):
@@ -18,11 +18,13 @@ def bowl(trial, report):
 
 
 def test_it_finds_the_minimum_prunes_and_keeps_the_best_arrays():
-    shelf = {}
-    tuned = tune(bowl, trials=30, seed=0, shelf=shelf)
+    checkpoints = {}
+    tuned = tune(bowl, trials=30, seed=0, checkpoints=checkpoints)
     assert tuned.params["x"] == tuned.arrays["x"][0] == pytest.approx(1, abs=0.3)
     assert (tuned.trials, tuned.cut_short) == (30, False)
-    assert any(trial["loss"] is None and len(trial["curve"]) == 1 for trial in shelf["study-30"].details["trials"])
+    assert any(
+        trial["loss"] is None and len(trial["curve"]) == 1 for trial in checkpoints["study-30"].details["trials"]
+    )
     assert tune(bowl, trials=30, seed=1).params != tuned.params
 
 
@@ -37,17 +39,17 @@ def test_an_interrupted_study_resumes_to_the_same_result(tmp_path, interrupted_a
         return bowl(trial, report)
 
     with pytest.raises(KeyboardInterrupt):
-        tune(failing_once, trials=12, seed=3, shelf=FolderShelf(tmp_path))
-    resumed = tune(failing_once, trials=12, seed=3, shelf=FolderShelf(tmp_path))
+        tune(failing_once, trials=12, seed=3, checkpoints=CheckpointFolder(tmp_path))
+    resumed = tune(failing_once, trials=12, seed=3, checkpoints=CheckpointFolder(tmp_path))
     assert len(calls) == 13
     assert resumed.params == tune(bowl, trials=12, seed=3).params
 
 
 def test_the_time_limit_is_recorded_and_the_next_call_finishes():
-    shelf = {}
-    hurried = tune(bowl, trials=9, seed=0, seconds=0, shelf=shelf)
+    checkpoints = {}
+    hurried = tune(bowl, trials=9, seed=0, seconds=0, checkpoints=checkpoints)
     assert (hurried.trials, hurried.cut_short) == (1, True)
-    assert tune(bowl, trials=9, seed=0, shelf=shelf).params == tune(bowl, trials=9, seed=0).params
+    assert tune(bowl, trials=9, seed=0, checkpoints=checkpoints).params == tune(bowl, trials=9, seed=0).params
 
 
 def test_trials_sent_elsewhere_in_any_order_give_the_same_result():

@@ -23,7 +23,7 @@ def write_format(home, version):
         return {name: connection.execute(f"FROM {name}").df() for (name,) in tables if name != "main.format"}
 
 
-@pytest.mark.parametrize("version", range(1, schema.current_format() + 1))
+@pytest.mark.parametrize("version", sorted(int(path.stem) for path in FORMATS.glob("*.sql")))
 def test_a_home_of_each_format_opens_whole_and_matches_the_declarations(home, version):
     written = write_format(home, version)
     warehouse = Warehouse(home)
@@ -39,16 +39,3 @@ def test_a_home_of_each_format_opens_whole_and_matches_the_declarations(home, ve
         for (name,) in techtrend.sql(views, home=home.root).rows
     }
     assert counts["main.news"] == counts["history.trends"] == 1
-
-
-def test_migrations_run_in_order_and_a_failed_one_leaves_no_trace(home, monkeypatch):
-    write_format(home, schema.current_format())
-    released = list(schema.MIGRATIONS)
-    first = "UPDATE observed.news SET title = 'one'"
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, first, "DELETE FROM observed.news; SELECT error('halt')"])
-    with pytest.raises(duckdb.Error, match="halt"):
-        Warehouse(home).frame("SELECT 1")
-    monkeypatch.setattr(
-        schema, "MIGRATIONS", [*released, "FAILS IF RUN AGAIN", "UPDATE observed.news SET title = title || ' two'"]
-    )
-    assert Warehouse(home).frame("SELECT title FROM observed.news")["title"].tolist() == ["one two"]

@@ -16,7 +16,7 @@ import optuna
 from optuna.distributions import distribution_to_json, json_to_distribution
 from optuna.trial import TrialState
 
-from techtrend.core.checkpoint import Checkpoint, Shelf
+from techtrend.core.checkpoint import Checkpoint, CheckpointStore
 from techtrend.core.errors import ModelError
 from techtrend.core.interfaces import Map
 
@@ -59,14 +59,14 @@ def tune(
     trials: int,
     seed: int,
     seconds: float = math.inf,
-    shelf: Shelf | None = None,
+    checkpoints: CheckpointStore | None = None,
     name: str = "study",
     map: Map = map,
 ) -> Tuned:
     """Minimise `objective`. However short the time, trials go on until one has given a result."""
     deadline, name = time.time() + seconds, f"{name}-{trials}"
-    shelf = {} if shelf is None else shelf
-    saved = shelf.get(name) or Checkpoint(details={"trials": []})
+    checkpoints = {} if checkpoints is None else checkpoints
+    saved = checkpoints.get(name) or Checkpoint(details={"trials": []})
     ended, arrays = list(saved.details["trials"]), saved.arrays
     while len(ended) < trials and (time.time() < deadline or not _best(ended)):
         round_start = len(ended) // _ROUND * _ROUND
@@ -79,7 +79,7 @@ def tune(
             ended.append(result[0])
             if _best(ended) is result[0]:
                 arrays = result[1]
-            shelf[name] = Checkpoint(arrays, {"trials": list(ended)})
+            checkpoints[name] = Checkpoint(arrays, {"trials": list(ended)})
     if not (best := _best(ended)):
         raise ModelError("No tuning trial gave a finite loss. Check the input for extreme values, or raise --trials.")
     return Tuned(best["params"], best["loss"], arrays, len(ended), cut_short=len(ended) < trials)

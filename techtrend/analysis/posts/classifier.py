@@ -19,7 +19,7 @@ from torch import Tensor, nn
 from techtrend.analysis.learning.networks import feed_forward
 from techtrend.analysis.learning.training import Examples, Learner
 from techtrend.analysis.posts.off_topic import off_topic_titles
-from techtrend.core.checkpoint import Checkpoint, Shelf
+from techtrend.core.checkpoint import Checkpoint, CheckpointStore
 from techtrend.core.interfaces import Encoder
 from techtrend.core.tables.posts import NONE_OF_THESE
 
@@ -47,12 +47,17 @@ def learnable(tags: pd.Series, most: int, wanted: Sequence[str] = ()) -> list[st
 
 class TitleClassifier:
     def __init__(
-        self, tagged: pd.DataFrame, technologies: Sequence[str], encoder: Encoder, seed: int, shelf: Shelf
+        self,
+        tagged: pd.DataFrame,
+        technologies: Sequence[str],
+        encoder: Encoder,
+        seed: int,
+        checkpoints: CheckpointStore,
     ) -> None:
         """`tagged` has title and tags. Posts with none of the `technologies` teach what "none of these" looks like."""
         self._technologies, self._encoder = np.array(technologies, dtype=object), encoder
-        saved = {name: shelf.get(name) for name in _EPOCHS}
-        if (found := shelf.get("term weights")) and all(saved.values()):
+        saved = {name: checkpoints.get(name) for name in _EPOCHS}
+        if (found := checkpoints.get("term weights")) and all(saved.values()):
             self._term_weights, self._width = found.arrays["weights"], found.details["width"]
             self._learners = {name: self._learner(name, seed, checkpoint) for name, checkpoint in saved.items()}
             return
@@ -69,8 +74,8 @@ class TitleClassifier:
             epochs = max(_EPOCHS[name], _FEWEST_STEPS // (1 + len(targets) // _BATCH))
             learner.fit(Examples(inputs[name], targets), epochs=epochs, batch_size=_BATCH, anneal=True)
             arrays = learner.checkpoint().arrays
-            shelf[name] = Checkpoint({key: array for key, array in arrays.items() if key.startswith("network.")})
-        shelf["term weights"] = Checkpoint({"weights": self._term_weights}, {"width": self._width})
+            checkpoints[name] = Checkpoint({key: array for key, array in arrays.items() if key.startswith("network.")})
+        checkpoints["term weights"] = Checkpoint({"weights": self._term_weights}, {"width": self._width})
 
     def label(self, titles: Sequence[str]) -> pd.DataFrame:
         """For each title: technology, chance and technologies, as in `post_labels`."""

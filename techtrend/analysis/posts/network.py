@@ -16,7 +16,7 @@ from techtrend.analysis.learning.splits import even_edges, walk_forward
 from techtrend.analysis.learning.training import Examples, Learner
 from techtrend.analysis.learning.tuning import Outcome, Report, Tuned, tune
 from techtrend.analysis.posts.history import History
-from techtrend.core.checkpoint import Checkpoint, Shelf
+from techtrend.core.checkpoint import Checkpoint, CheckpointStore
 from techtrend.core.interfaces import Map
 from techtrend.core.settings.demand import DemandSettings
 
@@ -30,7 +30,7 @@ _EXTREME = 8.0
 
 
 def lstm_band(
-    history: History, steps: np.ndarray, settings: DemandSettings, seed: int, shelf: Shelf, map: Map
+    history: History, steps: np.ndarray, settings: DemandSettings, seed: int, checkpoints: CheckpointStore, map: Map
 ) -> tuple[np.ndarray, Tuned] | None:
     """None if the past is too short to tune on."""
     # Days and weeks are read in blocks, so that the network is the same size whatever the period.
@@ -51,12 +51,14 @@ def lstm_band(
     # An example stays in training with those of its horizons that ended before the validation began.
     purged = np.where(made[:, None] + knots < fold.start, examples.targets, np.nan)
     objective = partial(_try, Examples(examples.inputs, purged).take(fold.train), examples.take(fold.test), seed)
-    tuned = tune(objective, trials=settings.trials, seed=seed, seconds=settings.tuning_seconds, shelf=shelf, map=map)
+    tuned = tune(
+        objective, trials=settings.trials, seed=seed, seconds=settings.tuning_seconds, checkpoints=checkpoints, map=map
+    )
     name = f"network-{tuned.trials}"
-    learner = _learner(tuned.params, examples, seed, saved := shelf.get(name))
+    learner = _learner(tuned.params, examples, seed, saved := checkpoints.get(name))
     if not saved:
         _fit(learner, tuned.params, examples)
-        shelf[name] = learner.checkpoint()
+        checkpoints[name] = learner.checkpoint()
     at_knots = np.sort(learner.predict(_inputs(history, history.last, knots, block)), axis=-1)
     band = np.apply_along_axis(lambda values: np.interp(steps, knots, values), 1, at_knots)
     centre, scale = _centre(history, history.last, history.last + steps), history.error(history.last, steps)

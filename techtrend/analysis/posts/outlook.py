@@ -10,7 +10,7 @@ from techtrend.analysis.posts import rules
 from techtrend.analysis.posts.history import HALF_POST, History, histories
 from techtrend.analysis.posts.network import lstm_band
 from techtrend.analysis.posts.panel import Panel, days_in
-from techtrend.core.checkpoint import Shelf
+from techtrend.core.checkpoint import CheckpointStore
 from techtrend.core.interfaces import Map
 from techtrend.core.notice import Notice
 from techtrend.core.settings.demand import DemandSettings
@@ -26,7 +26,7 @@ _ENDS = ("p10", "p50", "p90")
 
 
 def forecast_panel(
-    panel: Panel, settings: DemandSettings, seed: int, shelf: Shelf, map: Map = map
+    panel: Panel, settings: DemandSettings, seed: int, checkpoints: CheckpointStore, map: Map = map
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[Notice]]:
     """Rows of `demand_forecasts`, and each technology's expected growth. The panel's periods must all be finished."""
     asked = round(settings.months * panel.rhythm.per_year / 12)
@@ -38,7 +38,7 @@ def forecast_panel(
     if len(steps) < asked:
         message = f"{panel.name} has only {len(steps)} {panel.period}s, so it is forecast no further ahead than that."
         notices.append(Notice("info", panel.name, message))
-    if network := lstm_band(shares, steps, settings, seed, shelf, map):
+    if network := lstm_band(shares, steps, settings, seed, checkpoints, map):
         bands["lstm"], tuned = network
         if tuned.cut_short:
             message = f"Tuning for {panel.name} ran out of time after {tuned.trials} trials. The next run resumes it."

@@ -19,7 +19,7 @@ from techtrend.analysis.prices.history import History
 from techtrend.analysis.prices.paper_call import ADJUSTED, ScaledPrices, trend_of, up_or_down
 from techtrend.analysis.prices.paper_models import Predict, Problem, fit_model
 from techtrend.analysis.prices.statements import paper_statement
-from techtrend.core.checkpoint import Shelf
+from techtrend.core.checkpoint import CheckpointStore
 from techtrend.core.interfaces import Map
 from techtrend.core.progress import track
 from techtrend.core.settings.prices import PriceSettings
@@ -108,7 +108,7 @@ class _Approach:
 
 
 def paper_outlook(
-    history: History, settings: PriceSettings, seed: int, seconds: float, shelf: Shelf, map: Map = map
+    history: History, settings: PriceSettings, seed: int, seconds: float, checkpoints: CheckpointStore, map: Map = map
 ) -> PaperOutlook:
     prices, deadline = ScaledPrices(history.rows), time.time() + seconds
     approaches = [_Approach(name, prices, settings, seed) for name in ("univariate", "multivariate")]
@@ -119,7 +119,7 @@ def paper_outlook(
             trials=settings.trials,
             seed=seed,
             seconds=deadline - time.time(),
-            shelf=shelf,
+            checkpoints=checkpoints,
             name=f"{approach.name}-{model}",
             map=map,
         )

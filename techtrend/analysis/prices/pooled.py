@@ -18,7 +18,7 @@ from techtrend.analysis.prices.history import HORIZONS, History
 from techtrend.analysis.prices.network import network_of, suggest, trained
 from techtrend.analysis.prices.panel import Panel, Pool
 from techtrend.analysis.prices.skill import Skill, blend, judge_skill
-from techtrend.core.checkpoint import Checkpoint, Shelf
+from techtrend.core.checkpoint import Checkpoint, CheckpointStore
 from techtrend.core.interfaces import Map
 from techtrend.core.progress import track
 from techtrend.core.settings.prices import PriceSettings
@@ -59,7 +59,9 @@ class PooledModel:
         )
 
 
-def train_pooled(pool: Pool, settings: PriceSettings, seed: int, shelf: Shelf, map: Map = map) -> PooledModel:
+def train_pooled(
+    pool: Pool, settings: PriceSettings, seed: int, checkpoints: CheckpointStore, map: Map = map
+) -> PooledModel:
     panel, trained_to = pool.past(_ORIGINS), pool.last_date.isoformat()
     made, first_known, end = panel.made, panel.known[:, 0], np.datetime64(trained_to) + 1
     record = walk_forward(made, first_known, even_edges(made, _RECORD_FOLDS, _RECORD_FROM))
@@ -71,7 +73,9 @@ def train_pooled(pool: Pool, settings: PriceSettings, seed: int, shelf: Shelf, m
 
     lessons = [_examples(panel, fold.train, fold.start) for fold in tuning]
     objective = partial(_tuning_loss, list(zip(lessons, checks, strict=True)), seed)
-    tuned = tune(objective, trials=settings.trials, seed=seed, seconds=settings.tuning_seconds, shelf=shelf, map=map)
+    tuned = tune(
+        objective, trials=settings.trials, seed=seed, seconds=settings.tuning_seconds, checkpoints=checkpoints, map=map
+    )
 
     jobs = ((_examples(panel, fold.train, fold.start), panel.sequences[fold.test]) for fold in record)
     predicted = track(map(partial(_fit_and_predict, tuned.params, seed), jobs), "Walking forward", len(record))

@@ -17,7 +17,7 @@ from techtrend.analysis.sentiment import classifiers
 from techtrend.analysis.sentiment.classifiers import Arrays, Features
 from techtrend.analysis.sentiment.examples import FOLDS, RULES, Lesson, rule_classes, text_keys
 from techtrend.analysis.sentiment.text import lexicon_features, plain, terms
-from techtrend.core.checkpoint import Checkpoint, Shelf
+from techtrend.core.checkpoint import Checkpoint, CheckpointStore
 from techtrend.core.interfaces import Encoder
 from techtrend.core.progress import track
 from techtrend.core.settings.sentiment import SentimentSettings
@@ -61,25 +61,25 @@ class Scored:
     scores: pd.DataFrame
 
 
-def score_tweets(tweets: pd.DataFrame, teacher: Teacher, shelf: Shelf) -> Scored:
-    """A text that the model learned from keeps the score of the fold that left it out. `shelf` is this lesson's."""
+def score_tweets(tweets: pd.DataFrame, teacher: Teacher, checkpoints: CheckpointStore) -> Scored:
+    """A text that the model learned from keeps the score of the fold that left it out. `checkpoints` is this lesson's."""
     places, texts = pd.factorize(plain(tweets["text"]))
     if not teacher.lesson.texts:
         tones = np.tanh(RULES[teacher.lesson.labels](texts) / 2)
         return Scored(
             _with(tweets, tones[places], np.sign(tones[places]).astype(int) + 1), "rule", score_rows("", "", {})
         )
-    model, known = shelf.get("model"), shelf.get("chances")
+    model, known = checkpoints.get("model"), checkpoints.get("chances")
     if not (model and known):
         model, held_out = train(teacher)
         known = Checkpoint({"keys": text_keys(teacher.lesson.texts), "chances": held_out})
-        shelf["model"], shelf["chances"] = model, known
+        checkpoints["model"], checkpoints["chances"] = model, known
     keys = text_keys(texts)
     if len(new := np.flatnonzero(~np.isin(keys, known.arrays["keys"]))):
         chunks = np.array_split(new, 1 + len(new) // _TEXTS_AT_ONCE)
         found = [_chances(teacher, model, list(texts[chunk])) for chunk in track(chunks, "Scoring tweets")]
         more = {"keys": [keys[new]], "chances": found}
-        shelf["chances"] = known = Checkpoint(
+        checkpoints["chances"] = known = Checkpoint(
             {name: np.concatenate([known.arrays[name], *more[name]]) for name in more}
         )
     chances = known.arrays["chances"][pd.Index(known.arrays["keys"]).get_indexer(keys)][places]

@@ -64,8 +64,8 @@ def _forecast(context: Context, panel: Panel, step: Step) -> tuple[pd.DataFrame,
     store = ModelStore(
         context.home, context.run, "demand", [panel.name, panel.period, settings.months, settings.trials, seed]
     )
-    shelf = store.shelf(finished.counts.index[-1].end_time.date(), finished.counts, finished.totals)
-    rows, growth, notices = forecast_panel(finished, settings, seed, shelf, context.map)
+    checkpoints = store.checkpoints(finished.counts.index[-1].end_time.date(), finished.counts, finished.totals)
+    rows, growth, notices = forecast_panel(finished, settings, seed, checkpoints, context.map)
     step.notices += notices
     return rows, growth
 

@@ -57,8 +57,8 @@ def _label_untagged(context: Context, as_of: date, step: Step) -> pd.DataFrame:
         return nothing
     store = ModelStore(context.home, context.run, "post labels", [settings.encoder, settings.seed, technologies])
     # The inputs alone decide the model, so the key has no date of its own.
-    shelf = store.shelf(date.max, tagged["title"], tagged["tags"].map(";".join))
-    classifier = TitleClassifier(tagged, technologies, context.encoder, settings.seed, shelf)
+    checkpoints = store.checkpoints(date.max, tagged["title"], tagged["tags"].map(";".join))
+    classifier = TitleClassifier(tagged, technologies, context.encoder, settings.seed, checkpoints)
     labels = untagged.join(classifier.label(untagged["title"].tolist()))
     message = (
         f"{len(labels):,} untagged posts were labelled by a classifier that learned {len(technologies)} technologies"

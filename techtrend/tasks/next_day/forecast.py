@@ -61,11 +61,11 @@ def forecast_next_day(context: Context, names: Sequence[str] = (), *, retrain: b
             subject: (pool, update(pool, settings, context.settings.seed, start and store.newest(f"{subject} model")))
             for subject, pool in pools(panel, settings).items()
         }
-        shelf = store.shelf(panel.rows["date"].max().date(), panel.values)
+        checkpoints = store.checkpoints(panel.rows["date"].max().date(), panel.values)
         for subject, (_, updated) in updates.items():
             if updated.checkpoint:
-                shelf[f"{subject} model"] = updated.checkpoint
-        shelf["start"] = start or Checkpoint(details={"trained": str(as_of), "since": str(panel.since)})
+                checkpoints[f"{subject} model"] = updated.checkpoint
+        checkpoints["start"] = start or Checkpoint(details={"trained": str(as_of), "since": str(panel.since)})
         cost = settings.cost_bps / 1e4
         days = pd.concat(
             [record.days_of(pool, own.forecasts, cost) for pool, own in updates.values()], ignore_index=True

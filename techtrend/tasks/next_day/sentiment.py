@@ -63,8 +63,12 @@ def _scored(context: Context, tweets: pd.DataFrame, learn_from: pd.DataFrame) ->
     shaping = [settings.sentiment.features, settings.sentiment.ngrams, settings.encoder, settings.seed]
     newest = (learn_from[learn_from["label"].notna()] if lesson.labels == "file" else learn_from)["created_at"].max()
     store = ModelStore(context.home, context.run, "sentiment", shaping)
-    shelf = store.shelf(_UNDATED if pd.isna(newest) else newest.date(), lesson.labels, lesson.texts, lesson.classes)
-    return lesson, score_tweets(tweets, Teacher(lesson, settings.sentiment, context.encoder, settings.seed), shelf)
+    checkpoints = store.checkpoints(
+        _UNDATED if pd.isna(newest) else newest.date(), lesson.labels, lesson.texts, lesson.classes
+    )
+    return lesson, score_tweets(
+        tweets, Teacher(lesson, settings.sentiment, context.encoder, settings.seed), checkpoints
+    )
 
 
 def _daily(tweets: pd.DataFrame) -> pd.DataFrame:

@@ -82,13 +82,13 @@ def _pooled_model(context: Context, pool: Pool, *, retune: bool) -> "PooledModel
         age = (pool.last_date - date.fromisoformat(model.trained_to)).days
         if 0 <= age <= settings.reuse_days and model.still_describes(pool):
             return model
-    shelf = store.shelf(
+    checkpoints = store.checkpoints(
         pool.last_date, *(part for one in pool.histories for part in (one.ticker, one.dates, one.returns))
     )
-    if (saved := shelf.get("model")) and not saved.details["cut_short"]:
+    if (saved := checkpoints.get("model")) and not saved.details["cut_short"]:
         return PooledModel.load(saved)
-    model = train_pooled(pool, settings, context.settings.seed, shelf, context.map)
-    shelf["model"] = model.checkpoint()
+    model = train_pooled(pool, settings, context.settings.seed, checkpoints, context.map)
+    checkpoints["model"] = model.checkpoint()
     return model
 
 
@@ -121,9 +121,11 @@ def _add_paper(context: Context, step: Step, histories: list[History]) -> Calls:
     deadline = time.time() + settings.tuning_seconds
     for done, history in enumerate(histories):
         ticker, seconds = history.ticker, (deadline - time.time()) / (len(histories) - done)
-        shelf = _store(context, "prices-paper", ["epochs", "path_days"], ticker).shelf(history.last_date, history.rows)
+        checkpoints = _store(context, "prices-paper", ["epochs", "path_days"], ticker).checkpoints(
+            history.last_date, history.rows
+        )
         try:
-            outlook = paper_outlook(history, settings, context.settings.seed, seconds, shelf, context.map)
+            outlook = paper_outlook(history, settings, context.settings.seed, seconds, checkpoints, context.map)
         except ClusterError:
             raise
         except (TechtrendError, ValueError, RuntimeError) as error:

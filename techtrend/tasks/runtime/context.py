@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -49,6 +49,10 @@ class Context:
     run: Run
     field: str | None = None
     map: Map = map
+
+    def at(self, day: date) -> "Context":
+        """This context as a replay of an earlier day: it reads only what was public by then."""
+        return replace(self, run=replace(self.run, as_of=day, live=False))
 
     def read(self, view: str, **selection: Any) -> pd.DataFrame:
         """An input view as of this run's date. See `read_input` for `columns` and `where`."""
