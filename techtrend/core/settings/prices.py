@@ -6,7 +6,7 @@ from pydantic import Field
 
 from techtrend.core.settings.section import Section
 
-PaperModel = Literal[
+PublishedModel = Literal[
     "elastic-net", "knn", "svr", "xgboost", "gradient-boosting", "feed-forward", "cnn", "lstm", "cnn-lstm"
 ]
 
@@ -26,9 +26,14 @@ class PriceSettings(Section):
     """A nightly run reuses a saved network that is at most this many days old."""
     usual_drift: float = Field(0.08, ge=-1, le=1)
     """The yearly log return that the baseline expects of a share before it has seen any prices."""
-    models: tuple[PaperModel, ...] = get_args(PaperModel)
-    """Paper method: the models to compare. An empty list means all nine."""
+    models: tuple[PublishedModel, ...] = get_args(PublishedModel)
+    """Published method: the models to compare. An empty list means all nine."""
     epochs: int = Field(20, ge=1, le=1000)
-    """Paper method: the most passes over the data that a network makes."""
+    """Published method: the most passes over the data that a network makes."""
     path_days: int = Field(250, ge=50, le=250)
-    """Paper method: how many trading days ahead it looks. The paper also reports 50."""
+    """Published method: how many trading days ahead it looks. Its authors also report 50."""
+
+    @property
+    def gates(self) -> bool:
+        """Whether a call of "down" removes the company from the trends. Only the published method's calls do."""
+        return self.method == "paper"
