@@ -54,6 +54,13 @@ class Context:
         """This context as a replay of an earlier day: it reads only what was public by then."""
         return replace(self, run=replace(self.run, as_of=day, live=False))
 
+    def recorded(self) -> "Context":
+        """This context under a new run, so that what a replay stores is filed under its own date."""
+        run, settings = self.run, self.settings.model_dump_json()
+        return replace(
+            self, run=start_run(self.warehouse, "backtest prices", run.as_of, run.preset, run.scope, settings)
+        )
+
     def read(self, view: str, **selection: Any) -> pd.DataFrame:
         """An input view as of this run's date. See `read_input` for `columns` and `where`."""
         return read_input(self.warehouse, view, self.run.as_of, **selection)
