@@ -65,7 +65,7 @@ class CheckpointFolder:
 
 
 class ModelStore:
-    """One task's checkpoints under one choice of `settings`, which should hold all that shapes the model, and the seed."""
+    """One task's checkpoints. `settings` must hold all that shapes the model: options, seed and `code_fingerprint`."""
 
     def __init__(self, home: Home, run: Run, task: str, settings: Any) -> None:
         self._run = run

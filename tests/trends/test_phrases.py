@@ -1,7 +1,8 @@
 import numpy as np
 
-from techtrend.analysis.phrases.candidates import defined_acronyms, find_candidates, published_candidates, singular
+from techtrend.analysis.phrases.candidates import defined_acronyms, find_candidates, published_candidates
 from techtrend.analysis.phrases.key_phrases import Glossary, maximal_marginal_relevance
+from techtrend.analysis.phrases.plurals import singular
 from techtrend.analysis.phrases.texts import says_something
 from techtrend.analysis.trends.naming import Wording, distinct_names
 from techtrend.pretrained.tagger import load_tagger

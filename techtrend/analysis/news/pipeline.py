@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _HEADLINES_KEPT = {"company": 20, "theme": 8, "other": 3}
 
 
-def digest_news(
+def analyse_news(
     stories: pd.DataFrame,
     companies: Sequence[Company],
     settings: NewsSettings,

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from techtrend.analysis.news import wordlists
 from techtrend.analysis.news.cleaning import asides, copies, job_adverts, labels, signatures
 from techtrend.analysis.news.tokens import Ints, Mask, Tokens, run_starts
+from techtrend.analysis.phrases.plurals import possible_singulars
 
 LONGEST_PHRASE = 4
 FEWEST_STORIES = 4
@@ -42,7 +41,7 @@ class Terms:
     headline: Mask
     """Per position: in a counted story, and not its outlet's name."""
     joinable: Mask
-    """Per position: a content word or a version number, and no furniture."""
+    """Per position: a content word or a version number, and not part of a label, a bracket or an outlet's name."""
 
 
 def count_terms(tokens: Tokens, day: Ints) -> Terms:
@@ -86,10 +85,8 @@ def count_terms(tokens: Tokens, day: Ints) -> Terms:
 def _singulars(tokens: Tokens, content: Mask) -> Ints:
     """Each word's singular where the headlines use that too, else the word itself."""
     singular = np.arange(len(tokens.words))
-    plurals = np.flatnonzero(tokens.words.str.contains(r"\pL\pL[^\PLsu]s$") & ~tokens.among(wordlists.NOT_PLURALS))
-    for ending, replacement in (("s$", ""), ("ies$", "y")):
-        stems = pc.replace_substring_regex(pa.array(tokens.words[plurals]), ending, replacement)
-        found = pc.index_in(stems, pa.array(tokens.words)).fill_null(-1).to_numpy()
-        known = (found >= 0) & (found != plurals) & content[found]
-        singular[plurals[known]] = found[known]
+    plurals = np.flatnonzero(tokens.words.str.contains(r"\pL{3}s$") & ~tokens.among(wordlists.NOT_PLURALS))
+    places = dict(zip(tokens.words[content].tolist(), np.flatnonzero(content), strict=True))
+    for place, word in zip(plurals, tokens.words[plurals].tolist(), strict=True):
+        singular[place] = next((places[form] for form in possible_singulars(word) if form in places), place)
     return singular

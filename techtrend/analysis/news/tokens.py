@@ -13,6 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from techtrend.analysis.phrases.plurals import comparison_key
+
 Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
 Mask = NDArray[np.bool_]
@@ -43,7 +45,7 @@ def words_of(text: str) -> list[str]:
 
 def phrase_of(text: str) -> str:
     """A form in which `phrase_of(part) in phrase_of(whole)` compares whole words, singular or plural."""
-    return f" {' '.join(word.removesuffix('s') for word in words_of(text))} "
+    return f" {' '.join(map(comparison_key, words_of(text)))} "
 
 
 @dataclass(frozen=True)

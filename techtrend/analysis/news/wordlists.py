@@ -37,7 +37,8 @@ NEWSROOM_WORDS = _words("""
     finally official officially available coming million billion build building built run running work working
 """)
 
-NOT_PLURALS = _words("windows news https rails teams threads arms chaos means physics canvas kubernetes")
+NOT_PLURALS = _words("windows https rails teams threads arms means physics")
+"""In headlines these are names or subjects of their own."""
 
 WHAT_COMPANIES_DO_AND_HAVE = _words("""
     's says said announces announced launches launched unveils unveiled releases introduces reveals confirms acquires

@@ -10,11 +10,9 @@ import pandas as pd
 
 from techtrend.analysis.phrases.vocabulary import word_set
 from techtrend.core.companies import Company
+from techtrend.core.legal_forms import LEGAL_FORMS
 
-_LEGAL_FORMS = word_set("""
-    inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh mbh ag aktiengesellschaft kg se sa sas
-    sarl spa srl nv bv cv ab publ oy oyj as asa aps kk kabushiki kaisha pte pty pvt ulc the and of
-""")
+_NOT_THE_NAME = LEGAL_FORMS | {"the", "and", "of"}
 # Patent offices' databases shorten these words; exports from elsewhere spell them out.
 _SHORT_FORMS = {
     word: short
@@ -107,12 +105,12 @@ def name_key(name: str) -> tuple[str, ...]:
     latin = re.search(r"(?<=[\u3099-\u30ff社])\s*([a-z][a-z .,&-]{8,})$", plain)
     plain = _IGNORED.sub("", unicodedata.normalize("NFC", latin[1] if latin else plain))
     words = re.findall(r"\w+", plain)
-    return tuple(_SHORT_FORMS.get(word, word) for word in words if word not in _LEGAL_FORMS) or tuple(words)
+    return tuple(_SHORT_FORMS.get(word, word) for word in words if word not in _NOT_THE_NAME) or tuple(words)
 
 
 def _tidy(name: str) -> str:
     words = unicodedata.normalize("NFKC", name).split()
-    while len(words) > 1 and re.sub(r"\W", "", words[-1]).casefold() in _LEGAL_FORMS | {"", "coltd"}:
+    while len(words) > 1 and re.sub(r"\W", "", words[-1]).casefold() in _NOT_THE_NAME | {"", "coltd"}:
         words.pop()
     return " ".join(_as_written(word, place, name.isupper()) for place, word in enumerate(words)).rstrip(",")
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
+from techtrend.analysis.phrases.plurals import singular
 from techtrend.analysis.phrases.texts import without_clutter
 from techtrend.analysis.phrases.vocabulary import (
     CLAIM_WORDS,
@@ -28,12 +29,6 @@ _KINDS = GENERIC_HEADS | {"method", "apparatus", "technique", "unit", "circuit",
 _KEEPS_CASE = re.compile(r"(?![A-Z]{7})(.+[A-Z]|[A-Z]\d).*")
 _MOST_TOKENS = 220
 _MOST_WORDS = 5
-_IRREGULAR = {
-    "matrices": "matrix", "vertices": "vertex", "indices": "index", "analyses": "analysis", "axes": "axis",
-    "buses": "bus", "gases": "gas", "lenses": "lens", "viruses": "virus", "biases": "bias", "criteria": "criterion",
-    "children": "child", "teeth": "tooth", "movies": "movie", "dies": "die", "diagnoses": "diagnosis",
-}  # fmt: skip
-_ENDS_IN_S = re.compile(r"(ss|us|is|ics|series|species|lens)$|^(gas|bias|news|canvas|diabetes|chaos)$")
 
 
 @dataclass
@@ -102,15 +97,6 @@ def tidy_phrase(words: Sequence[str]) -> str | None:
 def phrase_key(phrase: str) -> str:
     """Equal for spellings that differ only in case, hyphens and plurals."""
     return " ".join(map(singular, phrase.lower().replace("-", " ").split()))
-
-
-@lru_cache(maxsize=100_000)
-def singular(word: str) -> str:
-    if not word.endswith("s") or len(word) < 4 or _ENDS_IN_S.search(word):
-        return _IRREGULAR.get(word, word)
-    if word.endswith("ies") and word not in _IRREGULAR:
-        return word[:-3] + "y"
-    return _IRREGULAR.get(word) or word[: -2 if re.search(r"(ss|sh|x|(?<![^e]a)ch|[^c]ach)es$", word) else -1]
 
 
 def _tokens(text: str) -> tuple[list[str], list[str]]:

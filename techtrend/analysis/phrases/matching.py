@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from techtrend.analysis.phrases.plurals import singular_and_plural
+
 
 def holds(texts: pd.Series, phrases: Iterable[str]) -> pd.Series:
     """Whole words, in any case, singular or plural, with a space, a hyphen or nothing between them."""
@@ -24,8 +26,4 @@ def _pattern(phrase: str) -> str:
 
 
 def _singular_or_plural(word: str) -> str:
-    if len(word) > 3 and (stem := re.sub("(?:y|ies)$", "", word)) != word:
-        return re.escape(stem) + "(?:y|ys|ie|ies)"
-    if stem_and_es := re.fullmatch("(.+(?:ss|x|ch|sh))(?:es)?", word):
-        return re.escape(stem_and_es[1]) + "(?:e|es)?"
-    return re.escape(word.removesuffix("s") if len(word) > 3 else word) + "s?"
+    return f"(?:{'|'.join(map(re.escape, singular_and_plural(word)))})"

@@ -8,6 +8,7 @@ import re
 
 import pandas as pd
 
+from techtrend.analysis.phrases.plurals import comparison_key
 from techtrend.core.tables.posts import DEMAND_LINKS
 
 # Model-compiled.
@@ -44,5 +45,5 @@ def link_trends(technologies: pd.Series, trends: pd.DataFrame) -> pd.DataFrame:
 
 
 def _meaning(name: str) -> tuple[str, ...]:
-    words = (word.removesuffix("s") for word in re.findall(r"[\w+#.]+", name.lower()))
-    return tuple(part.removesuffix("s") for word in words for part in _SPELLED_OUT.get(word, word).split())
+    words = (comparison_key(word) for word in re.findall(r"[\w+#.]+", name.lower()))
+    return tuple(comparison_key(part) for word in words for part in _SPELLED_OUT.get(word, word).split())

@@ -62,7 +62,7 @@ class Scored:
 
 
 def score_tweets(tweets: pd.DataFrame, teacher: Teacher, checkpoints: CheckpointStore) -> Scored:
-    """A text that the model learned from keeps the score of the fold that left it out. `checkpoints` is this lesson's."""
+    """A text that the model learned from keeps the score of the fold that left it out."""
     places, texts = pd.factorize(plain(tweets["text"]))
     if not teacher.lesson.texts:
         tones = np.tanh(RULES[teacher.lesson.labels](texts) / 2)

@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from techtrend.analysis.news.pipeline import digest_news
+from techtrend.analysis.news.pipeline import analyse_news
 from techtrend.core.companies import known_companies
 from techtrend.core.notice import Notice
 from techtrend.core.tables.news import BURSTS, COMPANY_SIGNALS
@@ -26,7 +26,7 @@ def find_bursts(context: Context, since: date | None = None) -> Step:
         followed = {company.name: "On your watchlist." for company in companies if company.always}
         columns = "*" if context.field else "published_at, title, url, source"
         stories = news_in_scope(context, context.read("news", columns=columns), step)
-        step.frames |= digest_news(
+        step.frames |= analyse_news(
             stories,
             companies,
             settings.news,
