@@ -70,7 +70,7 @@ def regime(home):
     print("Squared error over no-change, in each quarter after the change\n", (sum(runs) / len(runs)).T.round(2))
     for shares in (1, 12):
         panel = markets.panel_of([markets.echoing(f"S{seed}", [0] * 1250, seed) for seed in range(shares)], 1240)
-        update, retrain = markets.update_and_retrain_seconds(panel, markets.recipe_for(panel))
+        update, retrain = markets.update_and_retrain_seconds(panel, markets.spec_for(panel))
         print(f"{shares} shares, five years: a day's update costs 1/{retrain / update:.0f} of a retrain")
 
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from techtrend.analysis.next_day.forecaster import Forecaster, Recipe, fit
+from techtrend.analysis.next_day.forecaster import Forecaster, ModelSpec, fit
 from techtrend.analysis.next_day.panel import Inputs, build_panel
 from techtrend.analysis.next_day.walk import loss_of, walk
 from techtrend.analysis.prices.history import history_of
@@ -55,26 +55,26 @@ def regime_errors(model, trainings, seed=0, parts=4):
     panel = panel_of([echoing("ECHO", [0.6] * 600 + [-0.6] * 250, seed)], 600)
     errors = {}
     for training in trainings:
-        forecasts = walk(panel, recipe_for(panel, model=model, training=training))
+        forecasts = walk(panel, spec_for(panel, model=model, training=training))
         spans = np.array_split(panel.tested[:-1], parts)
         errors[training] = [loss_of(panel, rows, forecasts[rows]) / loss_of(panel, rows, 0) for rows in spans]
     return errors
 
 
-def update_and_retrain_seconds(panel, recipe):
+def update_and_retrain_seconds(panel, spec):
     """CPU time: restoring a checkpoint, learning one day and saving again, against a fit to all days."""
-    saved = fit(panel, recipe, panel.training).checkpoint()
+    saved = fit(panel, spec, panel.training).checkpoint()
     day = np.flatnonzero(panel.made == panel.made[panel.tested].min())
 
     def update():
-        forecaster = Forecaster(recipe, saved)
+        forecaster = Forecaster(spec, saved)
         forecaster.learn(panel, day)
         forecaster.checkpoint()
 
     timed = partial(timeit.repeat, timer=time.process_time, number=1)
-    return min(timed(update, repeat=5)), min(timed(partial(fit, panel, recipe, panel.training), repeat=2))
+    return min(timed(update, repeat=5)), min(timed(partial(fit, panel, spec, panel.training), repeat=2))
 
 
-def recipe_for(panel, **changes):
+def spec_for(panel, **changes):
     settings = NextDaySettings(**changes)
-    return Recipe(settings, panel.features_of(settings.groups), seed=0)
+    return ModelSpec(settings, panel.features_of(settings.groups), seed=0)

@@ -2,13 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from techtrend.analysis.next_day import outside, record, strategy
+from techtrend.analysis.next_day import external_features, record, strategy
 from techtrend.analysis.next_day.choices import METHODS, subset, tuned_sizes
 from techtrend.analysis.next_day.forecaster import Forecaster, fit
 from techtrend.analysis.next_day.nightly import update
 from techtrend.analysis.next_day.walk import walk
 from techtrend.core.settings.next_day import NextDaySettings
-from tests.next_day.markets import echoing, panel_of, recipe_for, regime_errors, share, update_and_retrain_seconds
+from tests.next_day.markets import echoing, panel_of, regime_errors, share, spec_for, update_and_retrain_seconds
 
 
 def noise(days, seed):
@@ -21,7 +21,7 @@ def feature(panel, name, ticker=None):
 
 
 def verdict(panel, **changes):
-    return record.verdict(record.days_of(panel, walk(panel, recipe_for(panel, **changes)), 0))
+    return record.verdict(record.days_of(panel, walk(panel, spec_for(panel, **changes)), 0))
 
 
 def other_inputs(dates, until):
@@ -54,9 +54,9 @@ def test_adding_later_rows_changes_nothing(changes):
     for days in (225, 260):
         inputs = other_inputs(shares[0]["date"], shares[0]["date"][days - 1])
         panel = panel_of([rows[:days] for rows in shares], 200, NextDaySettings(**changes), **inputs)
-        recipe = recipe_for(panel, **changes)
-        assert {"sentiment", "earnings_yield", "X_change", "peers_return"} < set(recipe.features)
-        found.append(record.days_of(panel, walk(panel, recipe), 0).set_index(["ticker", "date"])["expected_return"])
+        spec = spec_for(panel, **changes)
+        assert {"sentiment", "earnings_yield", "X_change", "peers_return"} < set(spec.features)
+        found.append(record.days_of(panel, walk(panel, spec), 0).set_index(["ticker", "date"])["expected_return"])
     assert found[0].to_numpy() == pytest.approx(found[1][found[0].index].to_numpy(), abs=1e-7)
     assert found[0].std() > 1e-4
 
@@ -87,7 +87,9 @@ def test_releases_count_from_the_next_day_and_revisions_from_theirs():
     dates = pd.bdate_range("2020-03-02", "2020-03-06")
     releases = [("2020-01-01", "2020-02-03", 100), ("2020-02-01", "2020-03-03", 110), ("2020-02-01", "2020-03-05", 90)]
     macro = pd.DataFrame(releases, columns=["date", "release_date", "value"]).assign(series="X")
-    found = outside.macro_features(macro.astype(dict.fromkeys(["date", "release_date"], "datetime64[us]")), dates)
+    found = external_features.macro_features(
+        macro.astype(dict.fromkeys(["date", "release_date"], "datetime64[us]")), dates
+    )
     assert np.sign(found["X_change"]).tolist() == [0, 0, 1, 1, -1]
 
 
@@ -105,7 +107,7 @@ def test_selection_finds_the_planted_feature_from_training_days_alone(method):
     for later in (1, -3):
         follower = np.append(0, leader[:-1]) * np.where(np.arange(500) < 400, 1, later) + noise(500, 6) / 2
         panel = panel_of([share("A", follower), share("B", leader)], 400).of_ticker("A")
-        kept.append(subset(panel, recipe_for(panel), method))
+        kept.append(subset(panel, spec_for(panel), method))
     assert "peers_return" in kept[0]
     assert kept[0] == kept[1]
 
@@ -120,7 +122,7 @@ def test_online_and_sliding_training_recover_from_a_change_of_regime():
 
 def test_an_online_update_costs_a_twentieth_of_a_retrain_at_most():
     panel = panel_of([echoing(name, [0] * 1000, ord(name)) for name in "ABCD"], 990)
-    updating, retraining = update_and_retrain_seconds(panel, recipe_for(panel))
+    updating, retraining = update_and_retrain_seconds(panel, spec_for(panel))
     assert updating < retraining / 20
 
 
@@ -130,23 +132,23 @@ def test_resuming_from_a_checkpoint_equals_an_unbroken_walk():
     panel = panel_of(shares, 200)
     resumed = update(panel, settings, 0, first.checkpoint)
     assert resumed.resumed
-    np.testing.assert_allclose(resumed.forecasts, walk(panel, recipe_for(panel)), atol=1e-8)
+    np.testing.assert_allclose(resumed.forecasts, walk(panel, spec_for(panel)), atol=1e-8)
     assert not update(panel_of([shares[0], echoing("B", [0] * 230)], 200), settings, 0, first.checkpoint).resumed
 
 
 def test_the_published_network_builds_and_trains():
     changes = NextDaySettings.PAPER | {"epochs": 1}
     panel = panel_of([echoing("A", [0] * 110)], 100, NextDaySettings(**changes))
-    recipe = recipe_for(panel, **changes)
-    saved = fit(panel, recipe, panel.training).checkpoint()
+    spec = spec_for(panel, **changes)
+    saved = fit(panel, spec, panel.training).checkpoint()
     shapes = [array.shape for name, array in saved.arrays.items() if name.startswith("network") and "weight" in name]
     assert shapes == [(2048, 14), (2048, 512), (2048, 512), (2048, 512), (512,), (64, 512), (1, 64)]
-    assert np.abs(Forecaster(recipe, saved).predict(panel, panel.tested)).max() < 0.5
+    assert np.abs(Forecaster(spec, saved).predict(panel, panel.tested)).max() < 0.5
 
 
 def test_tuning_searches_the_networks_sizes():
     panel = panel_of([echoing("A", [0.3] * 200)], 190)
-    sizes = tuned_sizes(panel, recipe_for(panel, trials=2, epochs=2, lstm_units=(5, 5)))
+    sizes = tuned_sizes(panel, spec_for(panel, trials=2, epochs=2, lstm_units=(5, 5)))
     assert len(sizes["lstm_units"]) == 2
     assert set(sizes["lstm_units"]) <= {8, 16, 32, 64}
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import techtrend
-from techtrend.analysis.prices.faults import mended
+from techtrend.analysis.prices.faults import cleaned_prices
 from techtrend.analysis.prices.history import history_of
 from tests.prices.markets import prices_from
 
@@ -35,7 +35,7 @@ def test_false_jumps_are_set_aside(prices, reasons):
     history = history_of(prices)
     assert history.set_aside["reason"].tolist() == reasons
     assert np.nanmax(np.abs(history.returns - CALM)) < 1e-9
-    assert np.log(mended(prices)[["open", "adj_close"]]).diff().abs().max().max() < 0.1
+    assert np.log(cleaned_prices(prices)[["open", "adj_close"]]).diff().abs().max().max() < 0.1
 
 
 @pytest.mark.parametrize("factor", [0.5, 0.1, 3])

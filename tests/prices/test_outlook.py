@@ -119,13 +119,16 @@ def test_a_search_cut_short_says_so_and_resumes(home, load, monkeypatch):
     assert techtrend.forecast(as_of=END, home=home.root).weights["trials"].tolist() == [2, 2, 2]
 
 
-@pytest.mark.parametrize(("preset", "kept"), [("default", True), ("paper", False)])
-def test_only_the_paper_preset_drops_a_falling_company(home, load, preset, kept):
+@pytest.mark.parametrize(
+    ("preset", "method", "kept"), [("default", None, True), ("paper", None, False), ("default", "paper", False)]
+)
+def test_only_the_published_method_drops_a_falling_company(home, load, preset, method, kept):
     noise = np.random.default_rng(0).normal(0, 0.004, 900)
     load(pd.concat([prices_from(noise + 0.002, "UP"), prices_from(noise - 0.002, "DOWN")]))
     companies = {"company": ["Riser", "Faller", "Private", "Unloaded"], "ticker": ["UP", "DOWN", None, "NONE"]}
     signals = pd.DataFrame(companies).assign(rank=1, burst_weight=1.0, selected=True, reason="Bursting.")
-    with open_run("test", {"prices": {"models": ["svr"]}}, home=home.root, as_of=END, preset=preset) as context:
+    changes = {"prices": {"models": ["svr"], "method": method}}
+    with open_run("test", changes, home=home.root, as_of=END, preset=preset) as context:
         with context.step("bursts") as step:
             step.frames[COMPANY_SIGNALS] = signals
         forecast_prices(context)
@@ -134,6 +137,8 @@ def test_only_the_paper_preset_drops_a_falling_company(home, load, preset, kept)
     assert signals["outlook"].tolist()[2:] == ["no price signal"] * 2
     assert signals["selected"].tolist() == [True, kept, True, True]
     assert signals["reason"].str.count("price gate").tolist() == [0, not kept, 0, 0]
+    assert signals["gated"].tolist() == [False, not kept, False, False]
+    assert context.settings.prices.gates is not kept
 
 
 def test_the_backtest_is_the_outlook_at_each_year_end(home, load):

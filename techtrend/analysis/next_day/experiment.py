@@ -10,8 +10,8 @@ import pandas as pd
 
 from techtrend.analysis.next_day import record
 from techtrend.analysis.next_day.choices import METHODS, chosen_method, narrowed, subset, tuned_sizes
-from techtrend.analysis.next_day.forecaster import Recipe
-from techtrend.analysis.next_day.panel import Panel, group_of
+from techtrend.analysis.next_day.forecaster import ModelSpec
+from techtrend.analysis.next_day.panel import DailyPanel, group_of
 from techtrend.analysis.next_day.walk import walk
 from techtrend.core.interfaces import Map
 from techtrend.core.progress import track
@@ -30,21 +30,23 @@ class Experiment:
     subsets: pd.DataFrame
 
 
-def pools(panel: Panel, settings: NextDaySettings) -> dict[str, Panel]:
+def pools(panel: DailyPanel, settings: NextDaySettings) -> dict[str, DailyPanel]:
     """The rows that share one model. Price levels cannot be pooled."""
     if settings.target == "return":
         return {record.ALL: panel}
     return {ticker: panel.of_ticker(ticker) for ticker in panel.rows["ticker"].unique()}
 
 
-def choose(panel: Panel, settings: NextDaySettings, seed: int, map: Map = map) -> tuple[Recipe, str, dict[str, Any]]:
-    """The recipe with all its features, the selection method that narrows it, and the sizes that tuning gave it."""
-    recipe = Recipe(settings, panel.features_of(settings.groups), seed)
-    sizes = tuned_sizes(panel, recipe, map)
-    return recipe.but(**sizes), chosen_method(panel, recipe.but(**sizes)), sizes
+def choose(
+    panel: DailyPanel, settings: NextDaySettings, seed: int, map: Map = map
+) -> tuple[ModelSpec, str, dict[str, Any]]:
+    """The spec with all its features, the selection method that narrows it, and the sizes that tuning gave it."""
+    spec = ModelSpec(settings, panel.features_of(settings.groups), seed)
+    sizes = tuned_sizes(panel, spec, map)
+    return spec.but(**sizes), chosen_method(panel, spec.but(**sizes)), sizes
 
 
-def run_experiment(panel: Panel, settings: NextDaySettings, seed: int, map: Map = map) -> Experiment:
+def run_experiment(panel: DailyPanel, settings: NextDaySettings, seed: int, map: Map = map) -> Experiment:
     cost, days, subsets = settings.cost_bps / 1e4, [], []
     variants: dict[Comparison, dict[str, list[np.ndarray]]] = {}
     groups = {group_of(name) for name in panel.features_of(settings.groups)}
@@ -60,13 +62,13 @@ def run_experiment(panel: Panel, settings: NextDaySettings, seed: int, map: Map 
             "training": _by_training(main),
             "data": _by_amount(main, longest),
         }
-        named = {(table, name): recipe for table in settings.compare for name, recipe in comparisons[table]}
-        recipes = list(dict.fromkeys([main, *named.values()]))
-        walked = track(map(partial(walk, pool), recipes), f"Walking {len(recipes)} models forward", len(recipes))
-        forecasts = dict(zip(recipes, walked, strict=True))
+        named = {(table, name): spec for table in settings.compare for name, spec in comparisons[table]}
+        specs = list(dict.fromkeys([main, *named.values()]))
+        walked = track(map(partial(walk, pool), specs), f"Walking {len(specs)} models forward", len(specs))
+        forecasts = dict(zip(specs, walked, strict=True))
         days.append(record.days_of(pool, forecasts[main], cost))
-        for (table, name), recipe in named.items():
-            variants.setdefault(table, {}).setdefault(name, []).append(forecasts[recipe][pool.tested])
+        for (table, name), spec in named.items():
+            variants.setdefault(table, {}).setdefault(name, []).append(forecasts[spec][pool.tested])
     all_days = pd.concat(days, ignore_index=True)
     scores = [record.record_scores(TASK, all_days), record.strategy_scores(STRATEGY_TASK, all_days, cost)]
     for table, by_name in variants.items():
@@ -76,29 +78,29 @@ def run_experiment(panel: Panel, settings: NextDaySettings, seed: int, map: Map 
     return Experiment(all_days, pd.concat(scores, ignore_index=True), chosen)
 
 
-def _by_group(recipe: Recipe, loaded: set[str]) -> Iterator[tuple[str, Recipe]]:
+def _by_group(spec: ModelSpec, loaded: set[str]) -> Iterator[tuple[str, ModelSpec]]:
     base, *others = [group for group in get_args(Group) if group in loaded]
     combinations = {base: {base}} | {f"{base} + {group}": {base, group} for group in others}
     if loaded > set(PUBLISHED_GROUPS):
         combinations["the published 14"] = set(PUBLISHED_GROUPS)
     for name, groups in (combinations | {"all groups": loaded}).items():
-        yield name, replace(recipe, features=tuple(name for name in recipe.features if group_of(name) in groups))
+        yield name, replace(spec, features=tuple(name for name in spec.features if group_of(name) in groups))
 
 
-def _by_subset(recipe: Recipe, subsets: dict[str, tuple[str, ...]]) -> Iterator[tuple[str, Recipe]]:
-    yield "all features", recipe
-    yield from ((method, replace(recipe, features=tuple(sorted(kept)))) for method, kept in subsets.items())
+def _by_subset(spec: ModelSpec, subsets: dict[str, tuple[str, ...]]) -> Iterator[tuple[str, ModelSpec]]:
+    yield "all features", spec
+    yield from ((method, replace(spec, features=tuple(sorted(kept)))) for method, kept in subsets.items())
 
 
-def _by_training(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
+def _by_training(spec: ModelSpec) -> Iterator[tuple[str, ModelSpec]]:
     for model in get_args(Model):
         for training in reversed(get_args(Training)):
-            yield f"{model}, {training}", recipe.but(model=model, training=training)
+            yield f"{model}, {training}", spec.but(model=model, training=training)
 
 
-def _by_amount(recipe: Recipe, longest: int) -> Iterator[tuple[str, Recipe]]:
+def _by_amount(spec: ModelSpec, longest: int) -> Iterator[tuple[str, ModelSpec]]:
     """Frozen, so that the amount stays what it is said to be."""
     for model in get_args(Model):
-        frozen = recipe.but(model=model, training="frozen")
+        frozen = spec.but(model=model, training="frozen")
         yield f"{model}, all {longest} days", frozen
         yield from ((f"{model}, {days} days", replace(frozen, days=days)) for days in _AMOUNTS[::-1] if days < longest)

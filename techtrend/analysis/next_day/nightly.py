@@ -7,9 +7,9 @@ import pandas as pd
 
 from techtrend.analysis.next_day.choices import narrowed
 from techtrend.analysis.next_day.experiment import choose
-from techtrend.analysis.next_day.forecaster import Forecaster, Recipe, fit
-from techtrend.analysis.next_day.panel import Panel
-from techtrend.analysis.next_day.walk import follow, walk
+from techtrend.analysis.next_day.forecaster import Forecaster, ModelSpec, fit
+from techtrend.analysis.next_day.panel import DailyPanel
+from techtrend.analysis.next_day.walk import walk, walk_online
 from techtrend.core.checkpoint import Checkpoint
 from techtrend.core.settings.next_day import NextDaySettings
 
@@ -25,35 +25,35 @@ class Update(NamedTuple):
     resumed: bool
 
 
-def update(panel: Panel, settings: NextDaySettings, seed: int, saved: Checkpoint | None) -> Update:
+def update(panel: DailyPanel, settings: NextDaySettings, seed: int, saved: Checkpoint | None) -> Update:
     """Resuming gives what one unbroken walk from the same first day would."""
     forecasts = np.full(len(panel.rows), np.nan)
     if saved and (resumed := _same_past(panel, saved)):
         sizes, learned_to = saved.details["sizes"], np.datetime64(saved.details["learned_to"])
-        recipe = Recipe(settings, tuple(saved.details["features"]), seed).but(**sizes)
-        forecaster = Forecaster(recipe, saved)
+        spec = ModelSpec(settings, tuple(saved.details["features"]), seed).but(**sizes)
+        forecaster = Forecaster(spec, saved)
         earlier = pd.Index(saved.arrays["rows"]).get_indexer(_row_keys(panel))
         # The newest close is forecast again, in case some of its inputs came late.
-        standing = (earlier >= 0) & ((panel.made < learned_to) | ~np.isnat(panel.known))
-        forecasts[standing] = saved.arrays["forecasts"][earlier[standing]]
+        settled = (earlier >= 0) & ((panel.made < learned_to) | ~np.isnat(panel.known))
+        forecasts[settled] = saved.arrays["forecasts"][earlier[settled]]
     else:
         full, method, sizes = choose(panel, settings, seed)
-        recipe, resumed = narrowed(panel, full, method), False
+        spec, resumed = narrowed(panel, full, method), False
         if settings.training != "online":
-            return Update(walk(panel, recipe), None, resumed)
-        forecaster, learned_to = fit(panel, recipe, panel.training), panel.known[panel.training].max()
-    follow(panel, forecaster, forecasts, learned_to)
+            return Update(walk(panel, spec), None, resumed)
+        forecaster, learned_to = fit(panel, spec, panel.training), panel.known[panel.training].max()
+    walk_online(panel, forecaster, forecasts, learned_to)
     learned_to = np.nanmax(panel.known)
     arrays = {
         "rows": _row_keys(panel)[panel.tested],
         "forecasts": forecasts[panel.tested],
         "past": _digest(panel, learned_to),
     }
-    details = {"features": recipe.features, "sizes": sizes, "learned_to": str(learned_to), "names": list(panel.names)}
+    details = {"features": spec.features, "sizes": sizes, "learned_to": str(learned_to), "names": list(panel.names)}
     return Update(forecasts, Checkpoint(forecaster.checkpoint().arrays | arrays, details), resumed)
 
 
-def _same_past(panel: Panel, saved: Checkpoint) -> bool:
+def _same_past(panel: DailyPanel, saved: Checkpoint) -> bool:
     """False once a load, or the undoing of one, has changed what the model learned from."""
     if saved.details["names"] != list(panel.names):
         return False
@@ -61,10 +61,10 @@ def _same_past(panel: Panel, saved: Checkpoint) -> bool:
     return bool(np.allclose(past, saved.arrays["past"], rtol=_RESTATEMENT))
 
 
-def _digest(panel: Panel, learned_to: np.datetime64) -> np.ndarray:
+def _digest(panel: DailyPanel, learned_to: np.datetime64) -> np.ndarray:
     return np.nansum(np.abs(panel.values[panel.known <= learned_to]), axis=0, dtype=float)
 
 
-def _row_keys(panel: Panel) -> np.ndarray:
+def _row_keys(panel: DailyPanel) -> np.ndarray:
     keys = panel.rows[["ticker"]].assign(made=panel.made.astype("int64"))
     return pd.util.hash_pandas_object(keys, index=False).to_numpy()

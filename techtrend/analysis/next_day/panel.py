@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from techtrend.analysis.next_day import indicators, outside
+from techtrend.analysis.next_day import external_features, indicators
 from techtrend.analysis.next_day.closes import LONGEST_CLOSURE, close_times
 from techtrend.analysis.prices.history import YEAR, History
 from techtrend.core.settings.next_day import NextDaySettings
@@ -16,7 +16,7 @@ FEWEST_TRAINING_DAYS = 60
 FEWEST_DAYS = 2 * indicators.WARM_UP_DAYS + FEWEST_TRAINING_DAYS
 """Of a share's history: enough to warm up, to train, and to test."""
 
-_GROUP_OF = {name: group for group, names in (indicators.GROUPS | outside.GROUPS).items() for name in names}
+_GROUP_OF = {name: group for group, names in (indicators.GROUPS | external_features.GROUPS).items() for name in names}
 _SHORTEST_TEST = 20
 # With many shares the history is shortened to about this many rows, which is plenty for so small a network.
 _MOST_TRAINING_ROWS = 30_000
@@ -33,7 +33,7 @@ class Inputs:
 
 
 @dataclass(frozen=True)
-class Panel:
+class DailyPanel:
     rows: pd.DataFrame
     """By ticker, then date. `actual` is the return to the next close, and `held` that from the next open to the one
     after it. `made` and `known` are the times of this close and the next."""
@@ -83,9 +83,9 @@ class Panel:
             name for name, usable in zip(self.names, varying, strict=True) if usable and group_of(name) in groups
         )
 
-    def of_ticker(self, ticker: str) -> "Panel":
+    def of_ticker(self, ticker: str) -> "DailyPanel":
         own = (self.rows["ticker"] == ticker).to_numpy()
-        return Panel(self.rows[own].reset_index(drop=True), self.names, self.values[own], self.since)
+        return DailyPanel(self.rows[own].reset_index(drop=True), self.names, self.values[own], self.since)
 
 
 def group_of(feature: str) -> str:
@@ -100,31 +100,35 @@ def default_since(histories: Sequence[History], first_tweet: pd.Timestamp | None
     return pd.Timestamp(dates[-min(days, tweeted // 2) if tweeted >= 2 * _SHORTEST_TEST else -days])
 
 
-def build_panel(inputs: Inputs, tickers: Sequence[str], since: pd.Timestamp, settings: NextDaySettings) -> Panel:
+def build_panel(inputs: Inputs, tickers: Sequence[str], since: pd.Timestamp, settings: NextDaySettings) -> DailyPanel:
     first = since - pd.offsets.BDay(min(settings.history_days, max(YEAR, _MOST_TRAINING_ROWS // len(tickers))))
     bars = {ticker: _timed_bars(history) for ticker, history in inputs.histories.items()}
-    market = outside.Market({ticker: own["surprise"].set_axis(own["made"]) for ticker, own in bars.items()})
+    peers = external_features.PeerReturns(
+        {ticker: own["surprise"].set_axis(own["made"]) for ticker, own in bars.items()}
+    )
     all_dates = pd.DatetimeIndex(np.unique(np.concatenate([bars[ticker].index for ticker in tickers])))
-    macro = outside.macro_features(inputs.macro, all_dates)
+    macro = external_features.macro_features(inputs.macro, all_dates)
     tweets, earnings = dict(iter(inputs.tweets.groupby("ticker"))), dict(iter(inputs.earnings.groupby("ticker")))
     rows, features = [], []
     for ticker in sorted(tickers):
         own, history = bars[ticker], inputs.histories[ticker]
         parts = [
             indicators.price_features(own, levels=settings.target == "close"),
-            market.features(ticker).set_axis(own.index),
+            peers.features(ticker).set_axis(own.index),
             macro.loc[own.index],
         ]
         if ticker in tweets:
-            parts.append(outside.sentiment_features(tweets[ticker], own["made"]))
+            parts.append(external_features.sentiment_features(tweets[ticker], own["made"]))
         if ticker in earnings:
-            parts.append(outside.earnings_features(earnings[ticker], history.days["close"].set_axis(own.index)))
+            parts.append(
+                external_features.earnings_features(earnings[ticker], history.days["close"].set_axis(own.index))
+            )
         kept = (np.arange(len(own)) >= indicators.WARM_UP_DAYS) & (own.index >= first)
         features.append(pd.concat(parts, axis=1)[kept])
         rows.append(_outcomes(own, history)[kept])
     names = (*_GROUP_OF, *macro.columns)
     values = pd.concat(features).reindex(columns=names).to_numpy(np.float32)
-    return Panel(pd.concat(rows, ignore_index=True), names, np.where(np.isfinite(values), values, np.nan), since)
+    return DailyPanel(pd.concat(rows, ignore_index=True), names, np.where(np.isfinite(values), values, np.nan), since)
 
 
 def _timed_bars(history: History) -> pd.DataFrame:

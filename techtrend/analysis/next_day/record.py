@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from techtrend.analysis.learning.metrics import Measure, accuracy, mae, mcc, mean, mse, score_rows
-from techtrend.analysis.next_day.panel import Panel
+from techtrend.analysis.next_day.panel import DailyPanel
 from techtrend.analysis.next_day.strategy import performance, positions
 from techtrend.core.tables.runs import SCORES
 
@@ -14,7 +14,7 @@ ALL = "all"
 _FEWEST_DAYS_TO_SHOW_SKILL = 40
 
 
-def days_of(panel: Panel, forecasts: np.ndarray, cost: float) -> pd.DataFrame:
+def days_of(panel: DailyPanel, forecasts: np.ndarray, cost: float) -> pd.DataFrame:
     """The panel's test rows, with the forecast and the position that it leads to."""
     days = panel.rows.assign(expected_return=forecasts, origin_date=panel.rows["date"]).iloc[panel.tested]
     long = positions(days, cost)

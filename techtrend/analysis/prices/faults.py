@@ -41,7 +41,7 @@ def daily_returns(prices: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
     return returns, pd.DataFrame(found | {"reason": [reasons[day] for day in days]})
 
 
-def mended(prices: pd.DataFrame) -> pd.DataFrame:
+def cleaned_prices(prices: pd.DataFrame) -> pd.DataFrame:
     """Open, high, low, adj_close and volume with no gaps, and with the false jumps taken out of earlier days."""
     returns, _ = daily_returns(prices)
     close, last_adjusted = prices["close"].to_numpy(float), prices["adj_close"].iloc[-1]

@@ -59,10 +59,14 @@ class Condition(NamedTuple):
     usable: bool = False
 
 
+def has_close(prices: pd.DataFrame) -> pd.Series:
+    return np.isfinite(prices["close"]) & (prices["close"] > 0)
+
+
 def history_of(prices: pd.DataFrame) -> History:
     """Takes one ticker's rows of the `prices` view."""
     ticker = prices["ticker"].iloc[0]
-    prices = prices[np.isfinite(prices["close"]) & (prices["close"] > 0)].sort_values("date")
+    prices = prices[has_close(prices)].sort_values("date")
     unchanged = prices["close"].diff() == 0
     frozen = unchanged.groupby((~unchanged).cumsum()).cumsum() >= _HALTED_DAYS
     # Feeds fill holidays and halts with the last close, and those are not trading days.

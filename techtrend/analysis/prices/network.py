@@ -23,13 +23,13 @@ class _BandNetwork(nn.Module):
 
     def __init__(self, units: int) -> None:
         super().__init__()
-        self.memory, self.head = Recurrent(FEATURES, [units]), nn.Linear(units, 3 * len(HORIZONS))
+        self.lstm, self.head = Recurrent(FEATURES, [units]), nn.Linear(units, 3 * len(HORIZONS))
         # It starts as the baseline, and stays so at a horizon for which no outcome is known yet.
         nn.init.zeros_(self.head.weight)
         nn.init.zeros_(self.head.bias)
 
     def forward(self, sequences: Tensor) -> Tensor:
-        below, median, above = self.head(self.memory(sequences)).unflatten(1, (len(HORIZONS), 3)).unbind(-1)
+        below, median, above = self.head(self.lstm(sequences)).unflatten(1, (len(HORIZONS), 3)).unbind(-1)
         width = float(NORMAL_BAND[-1])
         return torch.stack([median - width * below.exp(), median, median + width * above.exp()], dim=-1)
 

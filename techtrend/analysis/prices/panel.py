@@ -22,7 +22,7 @@ _YEARS_AHEAD = np.array(HORIZONS) / YEAR
 
 
 @dataclass(frozen=True)
-class Panel:
+class OriginPanel:
     """One row per origin. Arrays of two axes have one column per horizon."""
 
     origins: pd.DataFrame
@@ -63,17 +63,17 @@ class Pool:
         self._drift_variance = 1 / (precision + _DRIFT_DOUBT**-2)
         self._drift = usual_drift + (past.mean().fillna(0) * YEAR - usual_drift) * precision * self._drift_variance
 
-    def past(self, most: int) -> Panel:
+    def past(self, most: int) -> OriginPanel:
         """Origins spread evenly over all histories, about `most` of them: neighbouring days say much the same."""
         stride = max(2, sum(len(history.days) for history in self.histories) // most)
         return self._panel([(each, np.arange(FEWEST_DAYS - 1, len(each.days), stride)) for each in self.histories])
 
-    def latest(self, histories: Sequence[History]) -> Panel:
+    def latest(self, histories: Sequence[History]) -> OriginPanel:
         return self._panel([(history, np.array([len(history.days) - 1])) for history in histories])
 
-    def _panel(self, chosen: Sequence[tuple[History, np.ndarray]]) -> Panel:
+    def _panel(self, chosen: Sequence[tuple[History, np.ndarray]]) -> OriginPanel:
         origins, *arrays = zip(*(self._describe(history, days) for history, days in chosen), strict=True)
-        return Panel(pd.concat(origins, ignore_index=True), *map(np.concatenate, arrays))
+        return OriginPanel(pd.concat(origins, ignore_index=True), *map(np.concatenate, arrays))
 
     def _describe(self, history: History, days: np.ndarray) -> tuple[pd.DataFrame, *tuple[np.ndarray, ...]]:
         dates, volatility = history.dates, _volatility(history.returns)[days, None]

@@ -16,7 +16,7 @@ from techtrend.analysis.learning.tuning import Outcome, Report, tune
 from techtrend.analysis.prices.bands import BASELINE, NORMAL_BAND, forecast_rows, score_forecasts
 from techtrend.analysis.prices.history import HORIZONS, History
 from techtrend.analysis.prices.network import network_of, suggest, trained
-from techtrend.analysis.prices.panel import Panel, Pool
+from techtrend.analysis.prices.panel import OriginPanel, Pool
 from techtrend.analysis.prices.skill import Skill, blend, judge_skill
 from techtrend.core.checkpoint import Checkpoint, CheckpointStore
 from techtrend.core.interfaces import Map
@@ -71,8 +71,8 @@ def train_pooled(
     if not checks or np.isnan(checks[0].targets).all():
         return PooledModel(trained_to, _contents(pool, trained_to))
 
-    lessons = [_examples(panel, fold.train, fold.start) for fold in tuning]
-    objective = partial(_tuning_loss, list(zip(lessons, checks, strict=True)), seed)
+    trainings = [_examples(panel, fold.train, fold.start) for fold in tuning]
+    objective = partial(_tuning_loss, list(zip(trainings, checks, strict=True)), seed)
     tuned = tune(
         objective, trials=settings.trials, seed=seed, seconds=settings.tuning_seconds, checkpoints=checkpoints, map=map
     )
@@ -106,17 +106,17 @@ def forecast_pooled(pool: Pool, model: PooledModel, histories: Sequence[History]
     return forecast_rows(panel.origins, bands).sort_values(["ticker", "horizon_days"], kind="stable", ignore_index=True)
 
 
-def _examples(panel: Panel, rows: np.ndarray, before: np.datetime64) -> Examples:
+def _examples(panel: OriginPanel, rows: np.ndarray, before: np.datetime64) -> Examples:
     return Examples(panel.sequences[rows], panel.surprises(rows, before))
 
 
 def _tuning_loss(folds: list[tuple[Examples, Examples]], seed: int, trial: Trial, report: Report) -> Outcome:
     """The pinball loss over the baseline's. A poor first fold spares the next."""
     params, own, baseline = suggest(trial), 0.0, 0.0
-    for number, (lesson, check) in enumerate(folds):
+    for number, (training, check) in enumerate(folds):
         if number:
             report(number, own / baseline)
-        loss = pinball(check.targets.ravel(), _fit_and_predict(params, seed, (lesson, check.inputs)).reshape(-1, 3))
+        loss = pinball(check.targets.ravel(), _fit_and_predict(params, seed, (training, check.inputs)).reshape(-1, 3))
         if loss.cases:
             own += loss.value * loss.cases
             baseline += pinball(check.targets.ravel(), NORMAL_BAND).value * loss.cases
@@ -124,11 +124,11 @@ def _tuning_loss(folds: list[tuple[Examples, Examples]], seed: int, trial: Trial
 
 
 def _fit_and_predict(params: dict[str, Any], seed: int, job: tuple[Examples, np.ndarray]) -> np.ndarray:
-    lesson, sequences = job
-    return trained(params, seed, lesson).predict(sequences)
+    training, sequences = job
+    return trained(params, seed, training).predict(sequences)
 
 
-def _judge_record(panel: Panel, folds: list[Fold], predicted: np.ndarray) -> tuple[list[Skill], pd.DataFrame]:
+def _judge_record(panel: OriginPanel, folds: list[Fold], predicted: np.ndarray) -> tuple[list[Skill], pd.DataFrame]:
     rows = np.concatenate([fold.test for fold in folds])
     baseline, network, actual = panel.bands(rows), panel.bands(rows, predicted), panel.later[rows]
     skills: list[Skill] = []

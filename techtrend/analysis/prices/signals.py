@@ -5,12 +5,12 @@ from collections.abc import Collection
 import pandas as pd
 
 NO_SIGNAL = "no price signal"
-_GATED = " Left out by the published method's price gate: its outlook is down."
+_GATE_REASON = " Left out by the published method's price gate: its outlook is down."
 
 
 def companies_to_forecast(signals: pd.DataFrame) -> pd.DataFrame:
     """The selected ones, and any that an earlier price call left out: a new call may let them back in."""
-    return signals[signals["selected"].astype(bool) | signals["reason"].astype(str).str.endswith(_GATED)]
+    return signals[signals["selected"].astype(bool) | signals["gated"].astype("boolean").fillna(False)]
 
 
 def with_outlook(signals: pd.DataFrame, calls: pd.DataFrame, loaded: Collection[str], *, gate: bool) -> pd.DataFrame:
@@ -19,5 +19,7 @@ def with_outlook(signals: pd.DataFrame, calls: pd.DataFrame, loaded: Collection[
     outlook[~signals["ticker"].isin(loaded) | (outlook == "not available")] = NO_SIGNAL
     candidate = signals.index.isin(companies_to_forecast(signals).index)
     gated = candidate & (outlook == "down") & gate
-    reason = signals["reason"].str.removesuffix(_GATED)
-    return signals.assign(outlook=outlook, selected=candidate & ~gated, reason=reason.mask(gated, reason + _GATED))
+    # The step may run twice on the same rows, and the sentence must then not be repeated.
+    reason = signals["reason"].str.removesuffix(_GATE_REASON)
+    reason = reason.mask(gated, reason + _GATE_REASON)
+    return signals.assign(outlook=outlook, selected=candidate & ~gated, gated=gated, reason=reason)

@@ -42,7 +42,7 @@ def skill_statement(horizon: int, skill: Skill) -> str:
     return start + f"the network earned {skill.weight:.0%} of the weight: {record}, and blending it in gained reliably."
 
 
-def paper_statement(call: str, trend: float, models: Sequence[str], weights: Sequence[float]) -> str:
+def published_statement(call: str, trend: float, models: Sequence[str], weights: Sequence[float]) -> str:
     return (
         f"{call.capitalize()}: the blended path averages {trend:+.0%} against the previous two years. It weighs the"
         f" univariate {models[0]} by {weights[0]:.3f} and the multivariate {models[1]} by {weights[1]:.3f}."

@@ -62,7 +62,7 @@ def forecast(
     )
     say(f"Price outlook as of {result.as_of}{' (synthetic data)' * result.synthetic}")
     if not result.models.empty:
-        _show_paper(result)
+        _show_published(result)
     elif not result.forecasts.empty:
         _show_pooled(result)
     for call in result.calls[result.calls["outlook"] == "not available"].itertuples():
@@ -124,7 +124,7 @@ def _show_pooled(result: "PriceOutlook") -> None:
         say(statement)
 
 
-def _show_paper(result: "PriceOutlook") -> None:
+def _show_published(result: "PriceOutlook") -> None:
     for ticker, models in result.models.groupby("ticker"):
         errors = {"validation_rmse": ",.2f", "rmse": ",.2f", "mae": ",.2f", "r2": ".3f"}
         marked = models.assign(chosen=models["chosen"].map({True: "yes", False: ""}))

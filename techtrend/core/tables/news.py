@@ -61,6 +61,7 @@ COMPANY_SIGNALS = Table(
         Column("burst_id", "INTEGER", "the burst that counts most toward its rank"),
         Column("stories", "INTEGER", "stories behind the bursts that count"),
         Column("headline", "VARCHAR", "a typical one from that burst; `burst_headlines` has more, with links"),
+        Column("gated", "BOOLEAN", "whether the published method's price gate left it out; null as for `outlook`"),
     ),
     key=("company",),
 )

@@ -14,8 +14,8 @@ from techtrend.analysis.next_day.nightly import update
 from techtrend.analysis.next_day.panel import (
     FEWEST_DAYS,
     FEWEST_TRAINING_DAYS,
+    DailyPanel,
     Inputs,
-    Panel,
     build_panel,
     default_since,
     group_of,
@@ -112,7 +112,7 @@ def _long_enough(context: Context, step: Step, wanted: list[str], histories: dic
 
 def _panel(
     context: Context, step: Step, histories: dict[str, History], tickers: list[str], since: pd.Timestamp | None
-) -> Panel:
+) -> DailyPanel:
     settings = context.settings.next_day
     loaded = {view: context.read(view) for group, view in _INPUT_OF.items() if group in settings.groups}
     tweets = loaded.pop("tweets", pd.DataFrame(columns=["created_at"]))

@@ -7,9 +7,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from techtrend.analysis.prices.backtest import rival_forecasts, with_outcomes
 from techtrend.analysis.prices.bands import score_forecasts
 from techtrend.analysis.prices.history import HORIZONS, History, poolable
-from techtrend.analysis.prices.replay import rival_forecasts, with_outcomes
 from techtrend.core.errors import InputError
 from techtrend.core.notice import Notice
 from techtrend.core.progress import log

@@ -10,7 +10,7 @@ import pandas as pd
 from techtrend.analysis.prices import statements
 from techtrend.analysis.prices.history import FEWEST_DAYS, HORIZONS, History, condition_of, poolable
 from techtrend.analysis.prices.panel import Pool
-from techtrend.analysis.prices.paper_call import PAPER_FEWEST_DAYS
+from techtrend.analysis.prices.published_call import PUBLISHED_FEWEST_DAYS
 from techtrend.core.errors import TechtrendError
 from techtrend.core.notice import Notice
 from techtrend.core.step import Step
@@ -41,7 +41,7 @@ def add_outlook(
     """Give `step` a call for each of `wanted`, and forecasts for those that can have them."""
     paper = context.settings.prices.method == "paper"
     newest = max((history.last_date for history in histories.values()), default=date.min)
-    fewest_days = PAPER_FEWEST_DAYS if paper else FEWEST_DAYS
+    fewest_days = PUBLISHED_FEWEST_DAYS if paper else FEWEST_DAYS
     conditions = {ticker: condition_of(histories[ticker], context.run.as_of, newest, fewest_days) for ticker in wanted}
     usable = [histories[ticker] for ticker, condition in conditions.items() if condition.usable]
     for table in (FORECASTS, PRICE_MODELS, PRICE_PATHS, CORRELOGRAM) if paper else (FORECASTS, OUTLOOK_WEIGHTS):
@@ -114,7 +114,7 @@ def _add_pooled(step: Step, pool: Pool, model: "PooledModel", histories: list[Hi
 
 
 def _add_paper(context: Context, step: Step, histories: list[History]) -> Calls:
-    from techtrend.analysis.prices.paper import paper_outlook
+    from techtrend.analysis.prices.published import published_outlook
 
     settings, calls = context.settings.prices, {}
     frames: dict[Table, list[pd.DataFrame]] = {}
@@ -125,7 +125,7 @@ def _add_paper(context: Context, step: Step, histories: list[History]) -> Calls:
             history.last_date, history.rows
         )
         try:
-            outlook = paper_outlook(history, settings, context.settings.seed, seconds, checkpoints, context.map)
+            outlook = published_outlook(history, settings, context.settings.seed, seconds, checkpoints, context.map)
         except ClusterError:
             raise
         except (TechtrendError, ValueError, RuntimeError) as error:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from techtrend.analysis.prices.history import History, history_of
+from techtrend.analysis.prices.history import History, has_close, history_of
 from techtrend.analysis.prices.signals import companies_to_forecast, with_outlook
 from techtrend.analysis.prices.statements import set_aside_statement
 from techtrend.core.companies import find_company, known_companies
@@ -39,13 +39,14 @@ def forecast_prices(context: Context, tickers: Sequence[str] | None = None, *, r
         _add_set_aside(step, histories, loaded)
         step.parts[FORECASTS] = wanted
         if not tickers and not signals.empty:
-            gate = context.settings.prices.method == "paper"
+            gate = context.settings.prices.gates
             step.frames[COMPANY_SIGNALS] = with_outlook(signals, step.frames[PRICE_CALLS], list(histories), gate=gate)
     return step
 
 
 def read_histories(context: Context) -> dict[str, History]:
-    prices = context.read("prices", where="close > 0 AND isfinite(close)")
+    prices = context.read("prices")
+    prices = prices[has_close(prices)]
     return {str(ticker): history_of(rows) for ticker, rows in prices.groupby("ticker")}
 
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import techtrend
-from techtrend.analysis.prices import paper
-from techtrend.analysis.prices.paper_call import elastic_net_call
+from techtrend.analysis.prices import published
+from techtrend.analysis.prices.published_call import elastic_net_call
 from techtrend.core.settings.prices import PriceSettings
 from tests.prices.markets import market, prices_from
 
@@ -37,14 +37,14 @@ def test_nine_models_under_both_approaches(home, load, monkeypatch):
 
 
 def test_one_failure_spares_the_others(home, load, monkeypatch):
-    real = paper.paper_outlook
+    real = published.published_outlook
 
     def failing_first(history, *others):
         if history.ticker == "S0":
             raise RuntimeError("out of memory")
         return real(history, *others)
 
-    monkeypatch.setattr(paper, "paper_outlook", failing_first)
+    monkeypatch.setattr(published, "published_outlook", failing_first)
     load(market(0, shares=2, years=4))
     result = techtrend.forecast(models="Elastic_Net", preset="paper", trials=2, as_of=END, home=home.root)
     assert result.calls["condition"].tolist() == ["failed", "ok"]

@@ -8,7 +8,7 @@ import pandas as pd
 from techtrend.analysis.prices.bands import BASELINE, forecast_rows
 from techtrend.analysis.prices.history import YEAR, History, poolable
 from techtrend.analysis.prices.panel import Pool
-from techtrend.analysis.prices.paper_call import PAPER_FEWEST_DAYS, ScaledPrices, elastic_net_trend
+from techtrend.analysis.prices.published_call import PUBLISHED_FEWEST_DAYS, ScaledPrices, elastic_net_trend
 
 
 def rival_forecasts(
@@ -19,7 +19,7 @@ def rival_forecasts(
     if BASELINE not in forecasts["model"].to_numpy():
         panel = Pool(poolable(histories.values()), usual_drift).latest(forecast)
         yield forecast_rows(panel.origins, {BASELINE: panel.bands(slice(None))})
-    yield pd.DataFrame(_elastic_net_row(history) for history in forecast if len(history.rows) >= PAPER_FEWEST_DAYS)
+    yield pd.DataFrame(_elastic_net_row(history) for history in forecast if len(history.rows) >= PUBLISHED_FEWEST_DAYS)
 
 
 def _elastic_net_row(history: History) -> dict[str, object]:

@@ -16,9 +16,9 @@ from techtrend.analysis.learning import metrics
 from techtrend.analysis.learning.training import Examples
 from techtrend.analysis.learning.tuning import Outcome, Report, Tuned, tune
 from techtrend.analysis.prices.history import History
-from techtrend.analysis.prices.paper_call import ADJUSTED, ScaledPrices, trend_of, up_or_down
-from techtrend.analysis.prices.paper_models import Predict, Problem, fit_model
-from techtrend.analysis.prices.statements import paper_statement
+from techtrend.analysis.prices.published_call import ADJUSTED, ScaledPrices, trend_of, up_or_down
+from techtrend.analysis.prices.published_models import Predict, Problem, fit_model
+from techtrend.analysis.prices.statements import published_statement
 from techtrend.core.checkpoint import CheckpointStore
 from techtrend.core.interfaces import Map
 from techtrend.core.progress import track
@@ -30,7 +30,7 @@ _LAGS = 60
 
 
 @dataclass(frozen=True)
-class PaperOutlook:
+class PublishedOutlook:
     call: str
     statement: str
     forecasts: pd.DataFrame
@@ -107,9 +107,9 @@ class _Approach:
         return path[_WINDOW:]
 
 
-def paper_outlook(
+def published_outlook(
     history: History, settings: PriceSettings, seed: int, seconds: float, checkpoints: CheckpointStore, map: Map = map
-) -> PaperOutlook:
+) -> PublishedOutlook:
     prices, deadline = ScaledPrices(history.rows), time.time() + seconds
     approaches = [_Approach(name, prices, settings, seed) for name in ("univariate", "multivariate")]
     studies = [(model, approach) for model in settings.models or PriceSettings().models for approach in approaches]
@@ -131,9 +131,9 @@ def paper_outlook(
     trend = trend_of(blend[: settings.path_days], prices.closes[:-_BLEND_DAYS])
     paths = [(each.name, each.best, each.path) for each in approaches] + [("blend", "linear regression", blend)]
     days = np.arange(1 - _BLEND_DAYS, settings.path_days + 1)
-    return PaperOutlook(
+    return PublishedOutlook(
         call=up_or_down(trend),
-        statement=paper_statement(up_or_down(trend), trend, [each.best for each in approaches], blender.coef_),
+        statement=published_statement(up_or_down(trend), trend, [each.best for each in approaches], blender.coef_),
         forecasts=pd.DataFrame(
             {"model": "outlook" if name == "blend" else name, "return_p50": path[-1] / prices.closes[-1] - 1}
             for name, _, path in paths
