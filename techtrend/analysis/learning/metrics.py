@@ -1,4 +1,4 @@
-"""The one set of measures, with intervals that resample whole blocks of cases.
+"""Error measures, with block-bootstrap intervals.
 
 Each measure is a function of the means of some per-case terms, so a thousand resamples cost one matrix product.
 """

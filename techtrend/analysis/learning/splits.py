@@ -1,4 +1,4 @@
-"""The one walk-forward splitter."""
+"""Walk-forward splits: train on the past, test on what came next."""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,23 +1,21 @@
-"""The one trainer, for any PyTorch network and loss."""
+"""Trains any PyTorch network on any loss, by AdamW with early stopping."""
 
 import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.optim.adamw import adamw
 
 from techtrend.core.checkpoint import Checkpoint
 
 Loss = Callable[[Tensor, Tensor], Tensor]
 """Takes the outputs and the targets of a batch, and gives their mean loss."""
 
-_MOMENTS = ("mean", "square")
-_ADAMW: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False, "fused": True}
 _PREDICTION_BATCH = 2048
 # Below this many parameters, more threads cost more than they save, and make the result depend on the machine.
 _SMALL_NETWORK = 100_000
@@ -31,6 +29,10 @@ class Examples(NamedTuple):
 
     def take(self, rows: Any) -> "Examples":
         return Examples(self.inputs[rows], self.targets[rows])
+
+
+def _as_arrays(tensors: dict[str, Tensor], prefix: str) -> dict[str, np.ndarray]:
+    return {prefix + name: tensor.cpu().numpy().copy() for name, tensor in tensors.items()}
 
 
 class Learner:
@@ -48,17 +50,12 @@ class Learner:
     ) -> None:
         self._loss, self._seed, self._learning_rate, self._weight_decay = loss, seed, learning_rate, weight_decay
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        saved = checkpoint.arrays if checkpoint else {}
-        self._updates = int(saved.get("updates", 0))
+        self._saved = checkpoint.arrays if checkpoint else {}
+        self._updates = int(self._saved.get("updates", 0))
         with self._seeded():
             self.network = build().to(self._device)
-        # AdamW's state is held here, since the optimiser class imports PyTorch's compiler, which takes a second.
-        self._weights: list[Tensor] = list(self.network.parameters())
-        self._moments = {name: [torch.zeros_like(weights) for weights in self._weights] for name in _MOMENTS}
-        self._steps = [torch.tensor(float(self._updates), device=self._device) for _ in self._weights]
-        for name, tensor in self._state().items() if checkpoint else ():
-            if name in saved or name.startswith("network."):
-                tensor.copy_(torch.tensor(saved[name]))
+        if checkpoint:
+            self.network.load_state_dict(self._saved_tensors("network."))
 
     def fit(
         self,
@@ -117,20 +114,34 @@ class Learner:
 
     def checkpoint(self, **details: Any) -> Checkpoint:
         """The weights and the optimiser's state: a Learner made from it goes on exactly as this one would."""
-        arrays = {name: value.cpu().numpy().copy() for name, value in self._state().items()}
-        return Checkpoint(arrays | {"updates": np.array(self._updates)}, details)
+        arrays = self.weights().arrays | {"updates": np.array(self._updates)}
+        for parameter, state in self._optimiser.state_dict()["state"].items():
+            arrays |= _as_arrays(state, f"optimiser.{parameter}.")
+        return Checkpoint(arrays, details)
 
-    def _state(self) -> dict[str, Tensor]:
-        moments = {f"{name}.{at}": value for name, own in self._moments.items() for at, value in enumerate(own)}
-        return self.network.state_dict(prefix="network.") | moments
+    def weights(self) -> Checkpoint:
+        """Enough to predict with, at a third of a full checkpoint's size."""
+        return Checkpoint(_as_arrays(self.network.state_dict(), "network."))
+
+    @cached_property
+    def _optimiser(self) -> torch.optim.AdamW:
+        """Made on first use: it imports PyTorch's compiler, which a run that only predicts need not wait for."""
+        parameters = list(self.network.parameters())
+        optimiser = torch.optim.AdamW(parameters, self._learning_rate, weight_decay=self._weight_decay, fused=True)
+        saved = {place: self._saved_tensors(f"optimiser.{place}.") for place in range(len(parameters))}
+        if any(saved.values()):
+            optimiser.load_state_dict(optimiser.state_dict() | {"state": saved})
+        return optimiser
+
+    def _saved_tensors(self, prefix: str) -> dict[str, Tensor]:
+        names = [name for name in self._saved if name.startswith(prefix)]
+        return {name.removeprefix(prefix): torch.tensor(self._saved[name]) for name in names}
 
     def _update(self, inputs: Tensor, targets: Tensor, rate_share: float) -> None:
-        loss = self._loss(self.network(inputs), targets)
-        gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, self._weights)]
-        rate = self._learning_rate * rate_share
-        with torch.no_grad():
-            means, squares, decay = self._moments["mean"], self._moments["square"], self._weight_decay
-            adamw(self._weights, gradients, means, squares, [], self._steps, lr=rate, weight_decay=decay, **_ADAMW)
+        self._optimiser.param_groups[0]["lr"] = self._learning_rate * rate_share
+        self._loss(self.network(inputs), targets).backward()
+        self._optimiser.step()
+        self._optimiser.zero_grad()
         self._updates += 1
 
     def _outputs(self, inputs: np.ndarray) -> Tensor:
@@ -155,7 +166,7 @@ class Learner:
     @contextmanager
     def _threads(self) -> Iterator[None]:
         threads = torch.get_num_threads()
-        if sum(weights.numel() for weights in self._weights) < _SMALL_NETWORK:
+        if sum(weights.numel() for weights in self.network.parameters()) < _SMALL_NETWORK:
             torch.set_num_threads(1)
         try:
             yield

@@ -1,4 +1,4 @@
-"""The one Optuna driver: TPE with pruning, a time limit, and resumption.
+"""Hyperparameter search with Optuna: TPE with pruning, a time limit, and resumption.
 
 A trial is a pure function of the seed, its number and the rounds before its own. So the result is the same whether
 the trials ran here or on workers, in one go or across interruptions.
