@@ -63,10 +63,10 @@ def backtest_demand(
     **options: Unpack[RunOptions],
 ) -> DemandBacktest:
     """Replay the outlook at the end of each year from `since` to `until`, and score it beside the naive rules."""
-    from techtrend.tasks.demand import outlook as demand_outlook
+    from techtrend.tasks.demand import backtest
 
     changes = {"demand": {"period": period, "months": months, "trials": trials}}
     with open_run("backtest demand", changes, data_set, **options) as context:
-        step = demand_outlook.backtest_demand(context, data_set, since, until)
+        step = backtest.backtest_demand(context, data_set, since, until)
     frames = (step.frames[table] for table in (SCORES, tables.DEMAND_BACKTEST))
     return DemandBacktest(context.settings.synthetic, step.notices, *frames)

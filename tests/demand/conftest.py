@@ -5,7 +5,7 @@ import pytest
 from techtrend.core.step import Step
 from techtrend.storage.inputs import read_input
 from techtrend.storage.warehouse import Warehouse
-from techtrend.tasks.demand.series import read_panels
+from techtrend.tasks.demand.series import read_data_sets
 from techtrend.tasks.runtime.context import open_run
 
 
@@ -20,9 +20,9 @@ def view(home):
 
 
 @pytest.fixture
-def panels(home):
+def data_sets(home):
     def read(as_of=None, **settings):
         with open_run("test", {"demand": settings}, home=home.root, as_of=as_of) as context:
-            return read_panels(context, context.run.as_of, Step("test"))
+            return read_data_sets(context, Step("test"))
 
     return read

@@ -124,9 +124,9 @@ def test_a_stray_untagged_post_trains_no_classifier(home):
     assert read_untagged(Warehouse(home), date.max)["title"].tolist() == ["Label me"]
 
 
-def test_counts_that_cannot_have_the_period_asked_for_say_so(home, panels):
+def test_counts_that_cannot_have_the_period_asked_for_say_so(home, data_sets):
     load(home, "month,c#\n2020-01,3\n2020-02,4")
-    assert "cannot be recounted by week" in panels(period="week")[0].notices[-1].message
+    assert "cannot be recounted by week" in data_sets(period="week")[0].notices[-1].message
 
 
 def test_bad_counts_are_rejected(home):
@@ -135,7 +135,7 @@ def test_bad_counts_are_rejected(home):
     assert (done.rows_loaded, done.rows_rejected) == (1, 4)
 
 
-def test_the_real_files_load_whole_and_stay_apart(home, real_data, view, panels):
+def test_the_real_files_load_whole_and_stay_apart(home, real_data, view, data_sets):
     done = techtrend.ingest("posts", real_data / "posts", real_data / "replies/stackexchange", home=home.root)
     assert [load.rows_loaded for load in done.loads] == [6072, 35594, 2901, 22739, 3166, 20000, 30]
     assert not any(load.rows_rejected for load in done.loads)
@@ -144,6 +144,6 @@ def test_the_real_files_load_whole_and_stay_apart(home, real_data, view, panels)
     loaded = view("posts").query("load_id == 4")["tags"].explode().value_counts()
     assert loaded.to_dict() == raw["Tags"].str.findall("<(.+?)>").explode().value_counts().to_dict()
     techtrend.undo(4, home=home.root)  # Its two untagged posts would have the classifier trained.
-    found = {panel.name: panel.share_of for panel in panels()}
+    found = {data_set.name: data_set.share_of for data_set in data_sets()}
     assert list(found)[:2] == ["monthly-languages", "datascience-tags"]
     assert (len(found), found["monthly-languages"]) == (4, "all posts in daily-total")

@@ -64,13 +64,13 @@ def fetched(home, service):
     return run
 
 
-def test_whole_months_are_counted_once_with_their_total(service, fetched, panels):
+def test_whole_months_are_counted_once_with_their_total(service, fetched, data_sets):
     service.fail(error(503, "temporarily unavailable"), times=1)
     assert not fetched(tags=["C++", "c#"])
-    [panel] = panels(AS_OF)
-    assert [str(panel.counts.index[end]) for end in (0, -1)] == ["2020-03", "2021-02"]
-    assert list(panel.totals) == list(18 * panel.totals.index.days_in_month)
-    assert panel.shares.mean().to_dict() == pytest.approx({"c#": 2 / 3, "c++": 1 / 3})
+    [data_set] = data_sets(AS_OF)
+    assert [str(data_set.counts.index[end]) for end in (0, -1)] == ["2020-03", "2021-02"]
+    assert list(data_set.totals) == list(18 * data_set.totals.index.days_in_month)
+    assert data_set.shares.mean().to_dict() == pytest.approx({"c#": 2 / 3, "c++": 1 / 3})
     service.requests.clear()
     fetched(tags=["c++", "c#", ".net"])
     assert [request.query["tagged"] for request in service.requests] == [".net"] * 12

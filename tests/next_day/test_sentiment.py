@@ -5,8 +5,8 @@ import pytest
 import techtrend
 from techtrend.analysis.next_day.closes import closes_around
 from techtrend.analysis.next_day.outside import by_trading_day
-from techtrend.analysis.sentiment.examples import lesson_from
-from techtrend.analysis.sentiment.model import Teacher, score_tweets
+from techtrend.analysis.sentiment.examples import training_set_from
+from techtrend.analysis.sentiment.model import TrainingSetup, score_tweets
 from techtrend.analysis.sentiment.text import plain, terms
 from techtrend.core.settings.sentiment import SentimentSettings
 from techtrend.core.tone import keyword_tones
@@ -24,8 +24,8 @@ def examples(count, cues=CUES, seed=0):
 
 
 def scored(tweets, labels="auto"):
-    teacher = Teacher(lesson_from(tweets, labels), SentimentSettings(features="n-grams"), None, 0)
-    return score_tweets(tweets, teacher, {})
+    setup = TrainingSetup(training_set_from(tweets, labels), SentimentSettings(features="n-grams"), None, 0)
+    return score_tweets(tweets, setup, {})
 
 
 def test_cleaning_drops_mentions_links_and_stop_words_and_keeps_hashtags():

@@ -19,7 +19,7 @@ from techtrend.core.settings.news import NewsSettings
 
 STATES = ("under way", "fading", "over")
 LEAST_INTEREST = 1 / 16
-"""Four half-lives: an older burst is history, and selects nobody."""
+"""Four half-lives: an older burst no longer gets its company selected."""
 _STORIES_AT_A_TIME = 200_000
 
 
@@ -103,7 +103,7 @@ def _states(corpus: Corpus, bursts: pd.DataFrame, burst: Ints, story: Ints, star
 
 
 def _typicality(corpus: Corpus, burst: Ints, story: Ints) -> Floats:
-    """Per burst and story: how many telling terms the story shares with the burst's other stories (TF-IDF)."""
+    """Per burst and story: how many distinctive terms the story shares with the burst's other stories (TF-IDF)."""
     occurrences = corpus.terms.occurrences
     rarity = np.log(len(corpus.day) / np.bincount(occurrences.term).clip(min=1))
     single = corpus.terms.lengths[occurrences.term] == 1

@@ -1,4 +1,4 @@
-"""What should not be counted: outlet names, site furniture, job adverts, and further copies of one story."""
+"""What should not be counted: outlet names, site labels, job adverts, and further copies of one story."""
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ def scramble(numbers: Ints) -> Ints:
     return (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
 
 
-def signatures(tokens: Tokens) -> Mask:
+def outlet_names(tokens: Tokens) -> Mask:
     """The positions of endings such as "- The Verge": those that recur, and short names after a full headline."""
     marks, first, end = _marks(tokens, _DASHES)
     possible = (marks > first + 1) & (marks + 1 < end) & (end - marks <= _LONGEST_SIGNATURE)
@@ -29,7 +29,7 @@ def signatures(tokens: Tokens) -> Mask:
     return _mask(tokens, marks[signed], end[signed])
 
 
-def asides(tokens: Tokens) -> Mask:
+def bracketed(tokens: Tokens) -> Mask:
     """The positions of whatever is in brackets, such as "[video]" and "(YC W24)"."""
     marks, first, _ = _marks(tokens, ["(", ")", "[", "]"])
     opening = tokens.among(["(", "["])[tokens.word[marks]]

@@ -95,7 +95,7 @@ class Reader:
                 written &= tokens.spellings[spelling].str.isupper()
             elif part != part.lower():
                 written &= tokens.capitalised[spelling]
-        # A name of the user's may be an everyday word too, which the headlines themselves give away.
+        # A name of the user's may be an everyday word too, which shows in how the headlines write it.
         everyday = length == 1 and (~written & cased).sum() > max(2, written.sum())
         places = places[written | ~cased]
         if not (ambiguous or everyday):

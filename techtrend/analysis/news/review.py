@@ -50,7 +50,7 @@ def unknown_organisations(
 
 
 def _candidates(corpus: Corpus, bursts: Bursts, mentions: Occurrences, known: Collection[str]) -> pd.DataFrame:
-    """Unknown terms that are nearly always capitalised, each with the share of its uses in which it `acts`."""
+    """Unknown terms that are nearly always capitalised. `acts` is the share of uses before a word like "says"."""
     tokens, table = corpus.tokens, bursts.table
     names_a_company = np.zeros(len(corpus.day))
     names_a_company[mentions.story] = 1

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from techtrend.analysis.news import wordlists
-from techtrend.analysis.news.cleaning import asides, copies, job_adverts, labels, signatures
+from techtrend.analysis.news.cleaning import bracketed, copies, job_adverts, labels, outlet_names
 from techtrend.analysis.news.tokens import Ints, Mask, Tokens, run_starts
 from techtrend.analysis.phrases.plurals import possible_singulars
 
@@ -53,8 +53,8 @@ def count_terms(tokens: Tokens, day: Ints) -> Terms:
     content = words.contains(r"\pL.|.\pL") & ~words.fullmatch(r"[\d.]+(st|nd|rd|th|s|k|m|b|bn|am|pm)")
     content &= ~stop & ~tokens.among(wordlists.DATE_WORDS | wordlists.NEWSROOM_WORDS)
 
-    headline = ~signatures(tokens)
-    readable = headline & ~asides(tokens) & ~labels(tokens)
+    headline = ~outlet_names(tokens)
+    readable = headline & ~bracketed(tokens) & ~labels(tokens)
     counted = ~copies(tokens, readable & (alphanumeric & ~stop)[tokens.word], day) & ~job_adverts(tokens)
     headline &= counted[tokens.story]
     readable &= headline

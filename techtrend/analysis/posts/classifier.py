@@ -9,14 +9,14 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-import torch
 from scipy import sparse
 from scipy.special import expit
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
-from torch import Tensor, nn
+from torch import nn
 
 from techtrend.analysis.learning.networks import feed_forward
+from techtrend.analysis.learning.sparse_text import BagOfTerms, pack_terms
 from techtrend.analysis.learning.training import Examples, Learner
 from techtrend.analysis.posts.off_topic import off_topic_titles
 from techtrend.core.checkpoint import Checkpoint, CheckpointStore
@@ -37,6 +37,8 @@ _TERMS_WEIGHT = 0.5
 _OFF_TOPIC = (60, 400)
 _LEAST_CHANCE = 0.05
 _LIKELY = 0.5
+_RARE_LOGIT = -3.0
+"""Each technology starts at a chance of about 5%, since most posts are about something else."""
 
 
 def learnable(tags: pd.Series, most: int, wanted: Sequence[str] = ()) -> list[str]:
@@ -73,8 +75,7 @@ class TitleClassifier:
         for name, learner in self._learners.items():
             epochs = max(_EPOCHS[name], _FEWEST_STEPS // (1 + len(targets) // _BATCH))
             learner.fit(Examples(inputs[name], targets), epochs=epochs, batch_size=_BATCH, anneal=True)
-            arrays = learner.checkpoint().arrays
-            checkpoints[name] = Checkpoint({key: array for key, array in arrays.items() if key.startswith("network.")})
+            checkpoints[name] = learner.weights()
         checkpoints["term weights"] = Checkpoint({"weights": self._term_weights}, {"width": self._width})
 
     def label(self, titles: Sequence[str]) -> pd.DataFrame:
@@ -102,29 +103,16 @@ class TitleClassifier:
     def _inputs(self, titles: Sequence[str], terms: sparse.csr_matrix) -> dict[str, np.ndarray]:
         vectors = self._encoder(titles)
         weighted = normalize(terms @ sparse.diags_array(self._term_weights))
-        return {"terms": _packed(weighted), "meaning": vectors * np.sqrt(vectors.shape[1])}
+        return {"terms": pack_terms(weighted, _MOST_TERMS), "meaning": vectors * np.sqrt(vectors.shape[1])}
 
     def _learner(self, name: str, seed: int, checkpoint: Checkpoint | None = None) -> Learner:
         outputs = len(self._technologies) + 1
         builders = {
-            "terms": lambda: _TermScores(outputs),
+            "terms": lambda: BagOfTerms(_BUCKETS, outputs, initial_bias=_RARE_LOGIT),
             "meaning": lambda: nn.Sequential(nn.Dropout(0.15), feed_forward(self._width, [512], outputs, 0.5)),
         }
         loss = nn.functional.binary_cross_entropy_with_logits
         return Learner(builders[name], loss, seed=seed, learning_rate=_RATES[name], checkpoint=checkpoint)
-
-
-class _TermScores(nn.Module):
-    """A linear layer for sparse input: each row has its terms' buckets, then their weights."""
-
-    def __init__(self, outputs: int) -> None:
-        super().__init__()
-        self.scores = nn.EmbeddingBag.from_pretrained(torch.zeros(_BUCKETS, outputs), freeze=False, mode="sum")
-        self.bias = nn.Parameter(torch.full((outputs,), -3.0))
-
-    def forward(self, rows: Tensor) -> Tensor:
-        buckets, weights = rows.chunk(2, dim=1)
-        return self.scores(buckets.long(), per_sample_weights=weights) + self.bias
 
 
 def _terms(titles: Sequence[str]) -> sparse.csr_matrix:
@@ -150,12 +138,3 @@ def _informativeness(terms: sparse.csr_matrix, targets: np.ndarray) -> np.ndarra
     given /= given.sum(axis=1, keepdims=True)
     uses = terms.getnnz(axis=0)
     return ((given * np.log(given / usual)).sum(axis=1) * uses / (uses + 2) + 0.1).astype(np.float32)
-
-
-def _packed(terms: sparse.csr_matrix) -> np.ndarray:
-    """The trainer takes arrays of one width. A long title keeps its weightiest terms."""
-    rows = np.repeat(np.arange(terms.shape[0]), np.diff(terms.indptr))
-    order, places = np.lexsort((-terms.data, rows)), np.arange(terms.nnz) - terms.indptr[rows]
-    kept, packed = places < _MOST_TERMS, np.zeros((terms.shape[0], 2, _MOST_TERMS), np.float32)
-    packed[rows[kept], :, places[kept]] = np.column_stack([terms.indices, terms.data])[order][kept]
-    return packed.reshape(len(packed), -1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from techtrend.analysis.posts.panel import RHYTHMS, Panel, days_in
+from techtrend.analysis.posts.data_set import PERIODICITIES, DataSet, days_in
 from techtrend.analysis.posts.post_sets import set_name
 from techtrend.core.notice import Notice
 from techtrend.core.tables.posts import ALL_POSTS
@@ -28,26 +28,26 @@ class _Counts:
     unfinished: pd.DataFrame
     pieces: frozenset[str]
     exact: bool
-    """Fetched for whole periods, so that none needs to be suspected."""
+    """Fetched for whole periods, so the last one need not be checked for an early export."""
 
 
-def count_panels(rows: pd.DataFrame, period: str) -> Iterator[Panel]:
+def count_data_sets(rows: pd.DataFrame, period: str) -> Iterator[DataSet]:
     """`rows` are in the order of their loads. Daily counts are summed to `period`; others keep their own."""
     days = (rows["last_date"] - rows["date"]).dt.days
     rows = rows.assign(period=np.select([days == 0, days == 6], ["day", "week"], "month"))
     is_total = rows["technology"] == ALL_POSTS
     totals, sets = _joined(rows[is_total]), _joined(rows[~is_total])
     for counts in sets:
-        panel = _panel(counts, totals, period if counts.period == "day" else counts.period)
-        if panel.period != period:
-            message = f"{panel.name} is counted by {panel.period}, and cannot be recounted by {period}."
-            panel = replace(panel, notices=(*panel.notices, Notice("info", panel.name, message)))
-        yield panel
+        data_set = _data_set(counts, totals, period if counts.period == "day" else counts.period)
+        if data_set.period != period:
+            message = f"{data_set.name} is counted by {data_set.period}, and cannot be recounted by {period}."
+            data_set = replace(data_set, notices=(*data_set.notices, Notice("info", data_set.name, message)))
+        yield data_set
     for total in [] if sets else totals:
         message = f"{total.name} counts all posts but no technology. Load counts per tag to go with it."
         empty = pd.Series(index=pd.PeriodIndex([], freq="M"), dtype=float)
         notices = (Notice("info", total.name, message),)
-        yield Panel(total.name, "all posts", "month", empty.to_frame().iloc[:, :0], empty, empty > 0, notices=notices)
+        yield DataSet(total.name, "all posts", "month", empty.to_frame().iloc[:, :0], empty, empty > 0, notices=notices)
 
 
 def _joined(rows: pd.DataFrame) -> list[_Counts]:
@@ -66,7 +66,7 @@ def _joined(rows: pd.DataFrame) -> list[_Counts]:
 def _tabulated(piece: pd.DataFrame) -> _Counts:
     """A query gives no row for a period with no posts, so between a file's first and last day that means none."""
     first = next(piece.itertuples())
-    frequency = f"W-{first.last_date:%a}".upper() if first.period == "week" else RHYTHMS[first.period].frequency
+    frequency = f"W-{first.last_date:%a}".upper() if first.period == "week" else PERIODICITIES[first.period].frequency
     piece = piece.assign(date=piece["date"].dt.to_period(frequency))
     table = piece.pivot_table("posts", "date", "technology", aggfunc="last", fill_value=0).astype(float)
     # But a period with no row at all, on a site that is never that quiet, was not exported.
@@ -107,10 +107,10 @@ def _summed(counts: _Counts, frequency: str) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def _last_is_short(table: pd.DataFrame, period: str) -> bool:
-    """A file does not say when it was exported. A fall that neither chance nor the season explains gives that away."""
+    """Whether the file was exported before its last period ended: a fall too large for chance or the season."""
     if len(table) < 4:
         return False
-    season = round(RHYTHMS[period].season)
+    season = round(PERIODICITIES[period].season)
     still_counted = table.loc[:, table.iloc[-2:].notna().all()]
     sums = still_counted.sum(axis=1).to_numpy() + 0.5
     changes = np.diff(np.log(sums / days_in(table.index)))
@@ -119,34 +119,34 @@ def _last_is_short(table: pd.DataFrame, period: str) -> bool:
     return bool(fall > max(_LEAST_FALL, min(_UNUSUAL_FALL * usual, 0.5), 3 * np.sqrt(2 / sums[-2])))
 
 
-def _panel(counts: _Counts, totals: list[_Counts], period: str) -> Panel:
-    frequency = RHYTHMS[period].frequency if counts.period == "day" else counts.table.index.freq
+def _data_set(counts: _Counts, totals: list[_Counts], period: str) -> DataSet:
+    frequency = PERIODICITIES[period].frequency if counts.period == "day" else counts.table.index.freq
     table, complete = _summed(counts, frequency)
     name, chain = counts.name, _chained_sum(table)
     share_of = f"the {table.shape[1]} technologies counted in {name}"
-    panel = Panel(name, share_of, period, table, chain, complete, counts.pieces, preselected=True)
+    data_set = DataSet(name, share_of, period, table, chain, complete, counts.pieces, preselected=True)
     fitting = []
     for total in totals:
-        same_rhythm = total.period == "day" or total.table.index.freq == table.index.freq
-        if same_rhythm and (not (total.site and counts.site) or total.site == counts.site):
+        same_periodicity = total.period == "day" or total.table.index.freq == table.index.freq
+        if same_periodicity and (not (total.site and counts.site) or total.site == counts.site):
             summed, whole = _summed(total, frequency)
             known = summed[ALL_POSTS].where(whole).reindex(table.index)
             if known.notna().any() and not (table.max(axis=1) > known).any():
                 fitting.append((total.name == name, known.count(), total.name, known))
     if not fitting:
         cause = "No loaded total fits its site, dates and numbers" if totals else "It has no total of all posts"
-        message = f"{name}: {cause}, so shares are of {panel.share_of}. Load the site's total to change that."
-        return replace(panel, notices=(Notice("info", name, message),))
+        message = f"{name}: {cause}, so shares are of {data_set.share_of}. Load the site's total to change that."
+        return replace(data_set, notices=(Notice("info", name, message),))
     *_, source, known = max(fitting, key=lambda fit: fit[:3])
     scale = known / chain.where(chain > 0)
-    panel = replace(panel, totals=known.fillna(chain * scale.ffill().bfill()), share_of=f"all posts in {source}")
+    data_set = replace(data_set, totals=known.fillna(chain * scale.ffill().bfill()), share_of=f"all posts in {source}")
     if estimated := int((known.isna() & complete).sum()):
         message = (
             f"The total in {source} lacks {estimated} of the {period}s of {name}."
             " There it is taken to move with the sum of the technologies."
         )
-        panel = replace(panel, notices=(Notice("info", name, message),))
-    return panel
+        data_set = replace(data_set, notices=(Notice("info", name, message),))
+    return data_set
 
 
 def _chained_sum(table: pd.DataFrame) -> pd.Series:

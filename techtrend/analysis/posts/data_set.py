@@ -19,23 +19,25 @@ _CLEAR_RISE = 4.0
 _OVERDISPERSION = 1.5
 
 
-class Rhythm(NamedTuple):
+class Periodicity(NamedTuple):
     frequency: str
+    """As pandas names it."""
     per_year: int
     season: float
+    """The length of the seasonal cycle, in periods."""
     history: int
     """The most periods that a model looks back."""
 
 
-RHYTHMS = {
-    "day": Rhythm("D", 365, 7, 730),
-    "week": Rhythm("W", 52, 365.25 / 7, 260),
-    "month": Rhythm("M", 12, 12, 180),
+PERIODICITIES = {
+    "day": Periodicity("D", 365, 7, 730),
+    "week": Periodicity("W", 52, 365.25 / 7, 260),
+    "month": Periodicity("M", 12, 12, 180),
 }
 
 
 @dataclass(frozen=True)
-class Panel:
+class DataSet:
     name: str
     share_of: str
     period: str
@@ -44,27 +46,27 @@ class Panel:
     totals: pd.Series
     complete: pd.Series
     pieces: frozenset[str] = frozenset()
-    """The loads behind it, by which it is known again at another date."""
+    """Its pieces (one site's rows in one load), by which a backtest finds the same set at another date."""
     preselected: bool = False
     """Somebody chose these technologies, so all of them are of interest."""
     notices: tuple[Notice, ...] = ()
 
     @property
-    def rhythm(self) -> Rhythm:
-        return RHYTHMS[self.period]
+    def periodicity(self) -> Periodicity:
+        return PERIODICITIES[self.period]
 
     @property
     def shares(self) -> pd.DataFrame:
         return self.counts.div(self.totals.where(self.totals > 0), axis=0)
 
-    def finished(self) -> "Panel":
+    def finished(self) -> "DataSet":
         """From the first complete period to the last, with any others between them unknown."""
         usable = self.complete & (self.totals > 0)
         within = usable.cummax() & usable[::-1].cummax()[::-1]
         counts, totals = self.counts.where(self.complete, axis=0), self.totals.where(self.complete)
         return replace(self, counts=counts[within], totals=totals[within], complete=self.complete[within])
 
-    def only(self, technologies: Sequence[str]) -> "Panel":
+    def only(self, technologies: Sequence[str]) -> "DataSet":
         return replace(self, counts=self.counts[list(technologies)])
 
 
@@ -72,22 +74,22 @@ def days_in(periods: pd.PeriodIndex) -> np.ndarray:
     return ((periods + 1).start_time - periods.start_time).days.to_numpy()
 
 
-def recent_change(panel: Panel) -> pd.DataFrame:
+def recent_change(data_set: DataSet) -> pd.DataFrame:
     """Each technology's last year, most used first, and the log change of its share on the year before.
 
     With under two years of periods, the later half is set against the earlier.
     """
-    year = panel.rhythm.per_year
-    span = min(year, len(panel.counts) // 2)
-    totals = panel.counts.notna().mul(panel.totals, axis=0)
+    year = data_set.periodicity.per_year
+    span = min(year, len(data_set.counts) // 2)
+    totals = data_set.counts.notna().mul(data_set.totals, axis=0)
 
     def window(end: int) -> tuple[pd.Series, pd.Series]:
         rows = slice(end - span, end)
-        posts, base = panel.counts.iloc[rows].sum() + 0.5, totals.iloc[rows].sum()
+        posts, base = data_set.counts.iloc[rows].sum() + 0.5, totals.iloc[rows].sum()
         return posts / base.where(base > 0), posts
 
     (now, posts_now), (before, posts_before) = window(len(totals)), window(len(totals) - span)
-    posts = panel.counts.tail(year).sum()
+    posts = data_set.counts.tail(year).sum()
     change = pd.DataFrame(
         {
             "posts": posts,
@@ -99,22 +101,22 @@ def recent_change(panel: Panel) -> pd.DataFrame:
     return change.sort_index().sort_values("posts", ascending=False, kind="stable")
 
 
-def leaders(panel: Panel, most: int) -> list[str]:
-    change = recent_change(panel)
+def leaders(data_set: DataSet, most: int) -> list[str]:
+    change = recent_change(data_set)
     return list(change.index[change["posts"] > 0][:most])
 
 
-def emerging(panel: Panel) -> list[str]:
+def emerging(data_set: DataSet) -> list[str]:
     """The clearest risers, however small they still are."""
-    change = recent_change(panel)
-    clarity = (change["change"] / change["error"])[change["posts"] >= LEAST_POSTS]
-    return list(clarity[clarity > _CLEAR_RISE].nlargest(_EMERGING).index)
+    change = recent_change(data_set)
+    z_scores = (change["change"] / change["error"])[change["posts"] >= LEAST_POSTS]
+    return list(z_scores[z_scores > _CLEAR_RISE].nlargest(_EMERGING).index)
 
 
-def forecastable(panel: Panel) -> list[str]:
+def forecastable(data_set: DataSet) -> list[str]:
     """Those that have enough periods, enough recent posts, and are still being counted."""
-    counts = panel.counts
-    if len(counts) < LEAST_PERIODS or panel.totals.tail(panel.rhythm.per_year).sum() < _LEAST_TOTAL:
+    counts = data_set.counts
+    if len(counts) < LEAST_PERIODS or data_set.totals.tail(data_set.periodicity.per_year).sum() < _LEAST_TOTAL:
         return []
-    enough = (counts.tail(panel.rhythm.history).count() >= LEAST_PERIODS) & counts.iloc[-1].notna()
-    return list(counts.columns[enough & (counts.tail(panel.rhythm.per_year).sum() >= LEAST_POSTS)])
+    enough = (counts.tail(data_set.periodicity.history).count() >= LEAST_PERIODS) & counts.iloc[-1].notna()
+    return list(counts.columns[enough & (counts.tail(data_set.periodicity.per_year).sum() >= LEAST_POSTS)])

@@ -1,4 +1,4 @@
-"""A panel as the models see it: logarithms, with the smoother's reading of every period."""
+"""A data set as the models see it: logarithms, with the Kalman filter's state at every period."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from techtrend.analysis.posts.panel import Panel, Rhythm, days_in
+from techtrend.analysis.posts.data_set import DataSet, Periodicity, days_in
 from techtrend.analysis.posts.smoothing import Smoothed, smooth
 
 HALF_POST = 0.5
-"""Added to every count, so that none has no logarithm."""
+"""Added to every count, so that a count of zero has a logarithm."""
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class History:
     values: np.ndarray
     """The log of counts over their `bases`; NaN where unknown, and before a technology's first post."""
     bases: np.ndarray
-    rhythm: Rhythm
+    periodicity: Periodicity
 
     @property
     def last(self) -> int:
@@ -29,7 +29,7 @@ class History:
     @cached_property
     def smoothed(self) -> Smoothed:
         counts = np.exp(self.values) * self.bases - HALF_POST
-        return smooth(self.values, counts, self.rhythm.season, 12 / self.rhythm.per_year)
+        return smooth(self.values, counts, self.periodicity.season, 12 / self.periodicity.per_year)
 
     @cached_property
     def filled(self) -> np.ndarray:
@@ -39,7 +39,7 @@ class History:
     def error(self, origin: int, steps: np.ndarray) -> np.ndarray:
         """The standard error that the smoother expects of its own forecast, the noise of counting included."""
         past = self.bases[: origin + 1]
-        base = past[np.isfinite(past)][-self.rhythm.per_year // 4 :].mean() if np.isfinite(past).any() else np.nan
+        base = past[np.isfinite(past)][-self.periodicity.per_year // 4 :].mean() if np.isfinite(past).any() else np.nan
         expected = np.exp(self.smoothed.median(origin, steps)) * base
         return np.sqrt(self.smoothed.variance(origin, steps) + 1 / np.maximum(expected, 1))
 
@@ -49,10 +49,13 @@ class History:
         return np.where(targets <= self.last, self.values[:, np.minimum(targets, self.last)], np.nan)
 
 
-def histories(panel: Panel) -> tuple[History, History]:
+def histories(data_set: DataSet) -> tuple[History, History]:
     """The shares, and the total per day."""
-    counts, totals = panel.counts.tail(panel.rhythm.history), panel.totals.tail(panel.rhythm.history)
+    counts, totals = (
+        data_set.counts.tail(data_set.periodicity.history),
+        data_set.totals.tail(data_set.periodicity.history),
+    )
     begun = counts.where(counts.fillna(0).cumsum() > 0).to_numpy().T
     bases, days = totals.where(totals > 0).to_numpy(), days_in(totals.index)
-    shares = History(np.log((begun + HALF_POST) / bases), bases, panel.rhythm)
-    return shares, History(np.log((totals.to_numpy()[None] + HALF_POST) / days), days, panel.rhythm)
+    shares = History(np.log((begun + HALF_POST) / bases), bases, data_set.periodicity)
+    return shares, History(np.log((totals.to_numpy()[None] + HALF_POST) / days), days, data_set.periodicity)

@@ -33,6 +33,7 @@ def lstm_band(
     history: History, steps: np.ndarray, settings: DemandSettings, seed: int, checkpoints: CheckpointStore, map: Map
 ) -> tuple[np.ndarray, Tuned] | None:
     """None if the past is too short to tune on."""
+    # `knots` are the horizons that the network forecasts; those between them are interpolated.
     # Days and weeks are read in blocks, so that the network is the same size whatever the period.
     block = -(-len(steps) // _HORIZONS)
     knots = np.unique(np.append(steps[::block], steps[-1]))

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from techtrend.analysis.posts.panel import RHYTHMS, Panel
+from techtrend.analysis.posts.data_set import PERIODICITIES, DataSet
 from techtrend.core.notice import Notice
 from techtrend.core.tables.posts import ALL_POSTS
 
@@ -22,7 +22,7 @@ _DENSITY_RATIO = 8
 _SAMPLE_DENSITY = 0.1
 """On Stack Exchange a fifth to a half of all ids are questions that still exist."""
 _NEARLY_ALL = 0.95
-_LONGEST_CHANCE_SILENCE = 5
+_LONGEST_CHANCE_GAP = 5
 """In posts that would have been expected meanwhile."""
 
 
@@ -30,7 +30,7 @@ def set_name(piece: Any) -> str:
     return str(piece.site) if pd.notna(piece.site) else PurePath(piece.origin).name.split(".")[0]
 
 
-def post_panels(pieces: pd.DataFrame, counts: pd.DataFrame, period: str, as_of: date) -> Iterator[Panel]:
+def post_data_sets(pieces: pd.DataFrame, counts: pd.DataFrame, period: str, as_of: date) -> Iterator[DataSet]:
     """`pieces` are in order of time. `counts` has piece, date, technology and posts, with the total as a technology."""
     groups: list[list[Any]] = []
     for piece in pieces.itertuples():
@@ -39,7 +39,7 @@ def post_panels(pieces: pd.DataFrame, counts: pd.DataFrame, period: str, as_of: 
         else:
             groups.append([piece])
     for group in groups:
-        yield _panel(group, counts[counts["piece"].isin([piece.piece for piece in group])], period, as_of)
+        yield _data_set(group, counts[counts["piece"].isin([piece.piece for piece in group])], period, as_of)
 
 
 def _belongs(piece: Any, group: list[Any]) -> bool:
@@ -72,8 +72,8 @@ def _density(piece: Any) -> float:
     return 0.8 * piece.posts / (piece.ids[-1] - piece.ids[0] + 1) if _has_ids(piece) and piece.posts >= 20 else np.nan
 
 
-def _panel(group: list[Any], counts: pd.DataFrame, period: str, as_of: date) -> Panel:
-    name, frequency = set_name(group[0]), RHYTHMS[period].frequency
+def _data_set(group: list[Any], counts: pd.DataFrame, period: str, as_of: date) -> DataSet:
+    name, frequency = set_name(group[0]), PERIODICITIES[period].frequency
     periods = pd.period_range(group[0].first, max(piece.last for piece in group), freq=frequency)
     table = counts.groupby([counts["date"].dt.to_period(frequency), "technology"])["posts"].sum()
     table = table.unstack(fill_value=0).reindex(periods, fill_value=0).astype(float)
@@ -87,7 +87,7 @@ def _panel(group: list[Any], counts: pd.DataFrame, period: str, as_of: date) -> 
             " Its shares describe these posts, and need not hold for the site."
         )
         notices.append(Notice("warning", name, message))
-    return Panel(
+    return DataSet(
         name,
         f"the posts in {name}",
         period,
@@ -100,14 +100,14 @@ def _panel(group: list[Any], counts: pd.DataFrame, period: str, as_of: date) -> 
 
 
 def _covered(group: list[Any], periods: pd.PeriodIndex, as_of: date) -> np.ndarray:
-    """The part of each period that the pieces span. A silence that chance explains counts as spanned."""
+    """The part of each period that the pieces span. A gap short enough to be chance counts as spanned."""
     day = pd.Timedelta(days=1)
     starts, ends = periods.start_time.to_numpy(), (periods + 1).start_time.to_numpy()
     spanned, reached = np.zeros(len(periods)), periods[0].start_time
     closing = pd.Timestamp(as_of) + day
     for piece in group:
         last = piece.last if piece.timed else piece.last + day
-        slack = _LONGEST_CHANCE_SILENCE * (last - piece.first) / piece.posts
+        slack = _LONGEST_CHANCE_GAP * (last - piece.first) / piece.posts
         begin = reached if piece.first - slack <= reached else piece.first
         period_end = (piece.last.to_period(periods.freq) + 1).start_time
         reached = max(reached, period_end if last + slack >= period_end and closing >= period_end else last)

@@ -15,9 +15,9 @@ SIDES = np.array([-1.0, 0.0, 1.0])
 _LINE_YEARS = 2
 _PAST_ORIGINS = 48
 _PRIOR_YEARS = 3
-"""The smoother's own idea of its errors counts for this many years of one series' record."""
+"""The stretch is shrunk towards the normal band, which weighs as much as this many years of one series' errors."""
 _MARGIN = 1.05
-"""The future holds kinds of surprise that the past did not."""
+"""Bands are widened by this, since past errors tend to understate future ones."""
 _ARIMA_PERIODS = 120
 
 
@@ -27,7 +27,7 @@ def last_value(history: History, origin: int, steps: np.ndarray) -> np.ndarray:
 
 def seasonal(history: History, origin: int, steps: np.ndarray) -> np.ndarray:
     """The same month or week of the last year, or the same day of the last week; failing that, the last value."""
-    season = round(history.rhythm.season)
+    season = round(history.periodicity.season)
     sources = origin - (-steps % season)
     values = np.where(sources >= 0, history.filled[:, np.maximum(sources, 0)], np.nan)
     return np.where(np.isnan(values), last_value(history, origin, steps), values)
@@ -35,7 +35,9 @@ def seasonal(history: History, origin: int, steps: np.ndarray) -> np.ndarray:
 
 def linear(history: History, origin: int, steps: np.ndarray) -> np.ndarray:
     """The least-squares line through the last two years, kept above zero."""
-    values = np.ma.masked_invalid(np.exp(history.filled[:, : origin + 1][:, -_LINE_YEARS * history.rhythm.per_year :]))
+    values = np.ma.masked_invalid(
+        np.exp(history.filled[:, : origin + 1][:, -_LINE_YEARS * history.periodicity.per_year :])
+    )
     times = np.arange(1 - values.shape[1], 1) + 0 * values
     middle = times.mean(axis=1, keepdims=True)
     slope = ((times - middle) * values).sum(axis=1) / ((times - middle) ** 2).sum(axis=1)
@@ -56,7 +58,7 @@ def banded(rule: Rule, history: History, steps: np.ndarray) -> np.ndarray:
     for part in np.array_split(np.arange(len(steps)), min(3, len(steps))):
         known = np.array(misses).reshape(len(misses), -1, len(steps))[..., part] if misses else np.array([])
         if len(known := known[np.isfinite(known)]):
-            years = len(known) / len(part) * stride / history.rhythm.per_year
+            years = len(known) / len(part) * stride / history.periodicity.per_year
             stretch[part] += (np.quantile(known, 0.8) - Z_90) * years / (years + _PRIOR_YEARS)
     reach = _MARGIN * stretch * history.error(history.last, steps)
     return rule(history, history.last, steps)[..., None] + reach[..., None] * SIDES

@@ -3,19 +3,19 @@
 import pandas as pd
 
 from techtrend.analysis.learning import metrics
-from techtrend.analysis.posts.panel import Panel
-from techtrend.analysis.posts.standing import curves
+from techtrend.analysis.posts.data_set import DataSet
+from techtrend.analysis.posts.status import series_rows
 
 TASK = "demand"
 _CASE = ["origin_date", "technology", "target_date"]
 
 
-def with_outcomes(forecasts: pd.DataFrame, then: Panel, now: Panel) -> pd.DataFrame:
+def with_outcomes(forecasts: pd.DataFrame, then: DataSet, now: DataSet) -> pd.DataFrame:
     """The forecasts made from `then` whose outcome `now` knows, with the scales that MASE divides by."""
     origin = then.counts.index[-1]
     # A total that was estimated may have been rebased since.
     rebased = now.totals.get(origin, float("nan")) / then.totals[origin]
-    actual = curves(now.only(now.counts.columns.intersection(then.counts.columns))).dropna()
+    actual = series_rows(now.only(now.counts.columns.intersection(then.counts.columns))).dropna()
     actual = actual.assign(
         target_date=actual["date"], actual_posts=actual["posts"], actual_share=actual["share"] * rebased
     )

@@ -20,15 +20,15 @@ _SEASON_DRIFT = 0.1
 """As a share of the season's size."""
 _DAMPING = 0.98
 _MEMORY = 0.97
-"""What is kept each month of a filter's record."""
+"""The monthly discount on a filter's past log-likelihood."""
 _BREAK = 4.0
-"""A surprise of more standard deviations than this, such as a launch, moves the level and teaches no slope."""
+"""An error of more standard deviations than this, as at a launch, is a level shift and leaves the slope alone."""
 _MOST_HARMONICS = 6
 
 
 @dataclass(frozen=True)
 class Smoothed:
-    """Arrays of (series, periods, ...): what was believed at the end of each period."""
+    """Arrays of (series, periods, ...): the filtered state at the end of each period."""
 
     states: np.ndarray
     """Level, slope, then the season's coefficients."""
@@ -42,22 +42,22 @@ class Smoothed:
         return self.states[..., 0]
 
     def seasonal(self, origin: int, periods: np.ndarray) -> np.ndarray:
-        return self.states[:, origin, 2:] @ _waves(periods, self.season).T
+        return self.states[:, origin, 2:] @ _harmonics(periods, self.season).T
 
     def median(self, origin: int, steps: np.ndarray) -> np.ndarray:
         level, slope = self.states[:, origin, :2].T[..., None]
-        return level + slope * self._reach(steps) + self.seasonal(origin, origin + steps)
+        return level + slope * self._damped_steps(steps) + self.seasonal(origin, origin + steps)
 
     def variance(self, origin: int, steps: np.ndarray) -> np.ndarray:
         """Of the median's error, without the noise of counting."""
-        reach, bends = self._reach(steps), np.cumsum(self._reach(np.arange(steps.max())) ** 2)[steps - 1]
-        return self.variances[:, origin] @ np.array([steps**0, 2 * reach, reach**2, steps, bends, steps**0])
+        damped, bends = self._damped_steps(steps), np.cumsum(self._damped_steps(np.arange(steps.max())) ** 2)[steps - 1]
+        return self.variances[:, origin] @ np.array([steps**0, 2 * damped, damped**2, steps, bends, steps**0])
 
-    def _reach(self, steps: np.ndarray) -> np.ndarray:
+    def _damped_steps(self, steps: np.ndarray) -> np.ndarray:
         return (1 - self.damping**steps) / (1 - self.damping)
 
 
-def _waves(periods: np.ndarray, season: float) -> np.ndarray:
+def _harmonics(periods: np.ndarray, season: float) -> np.ndarray:
     angles = 2 * np.pi * np.outer(periods, np.arange(1, min(season // 2, _MOST_HARMONICS) + 1)) / season
     return np.hstack([np.cos(angles), np.sin(angles)])
 
@@ -67,15 +67,17 @@ def smooth(values: np.ndarray, counts: np.ndarray, season: float, months: float)
     level_drift, slope_drift, size, extra = np.array(
         list(product(_LEVEL_DRIFTS, _SLOPE_DRIFTS, _SEASON_SIZES, _EXTRA_NOISES))
     ).T
-    waves = _waves(np.arange(values.shape[1]), season)
-    # A season is mostly its slow waves.
-    wave_sizes = np.outer(size**2, np.tile(1 / np.arange(1, waves.shape[1] // 2 + 1), 2))
-    drift = months * np.column_stack([level_drift**2, (slope_drift * months) ** 2, _SEASON_DRIFT**2 * wave_sizes])
-    first = np.column_stack([np.full((len(size), 2), [1.0, (_FIRST_SLOPE * months) ** 2]), wave_sizes])
+    harmonics = _harmonics(np.arange(values.shape[1]), season)
+    # The season is a Fourier series, whose k-th harmonic has a prior variance in proportion to 1 / k.
+    harmonic_variances = np.outer(size**2, np.tile(1 / np.arange(1, harmonics.shape[1] // 2 + 1), 2))
+    drift = months * np.column_stack(
+        [level_drift**2, (slope_drift * months) ** 2, _SEASON_DRIFT**2 * harmonic_variances]
+    )
+    first = np.column_stack([np.full((len(size), 2), [1.0, (_FIRST_SLOPE * months) ** 2]), harmonic_variances])
     damping, diagonal = _DAMPING**months, np.arange(first.shape[1])
     state = np.zeros((len(values), *first.shape))
     covariance = np.zeros((*state.shape, len(diagonal)))
-    record, started = np.zeros(state.shape[:2]), np.zeros(len(values), bool)
+    log_likelihood, started = np.zeros(state.shape[:2]), np.zeros(len(values), bool)
     states, variances = np.full((*values.shape, len(diagonal)), np.nan), np.full((*values.shape, 6), np.nan)
     for period, (value, count) in enumerate(zip(values.T, counts.T, strict=True)):
         for moved in (state, covariance, covariance.swapaxes(2, 3)):
@@ -86,23 +88,25 @@ def smooth(values: np.ndarray, counts: np.ndarray, season: float, months: float)
         new = known & ~started
         state[new, :, 0], covariance[new] = value[new, None], first[..., None] * np.eye(len(diagonal))
         started |= known
-        design = np.concatenate([[1, 0], waves[period]])
-        surprise = np.nan_to_num(value[:, None] - state @ design)
-        # Halfway between the count and what was expected: by the count alone, low ones would weigh too little.
-        counting = 2 / ((np.nan_to_num(count)[:, None] + 0.5) * (1 + np.exp(-surprise)))
+        design = np.concatenate([[1, 0], harmonics[period]])
+        innovation = np.nan_to_num(value[:, None] - state @ design)
+        # Poisson variance of a log count, 1 / n. n is the mean of the seen and the expected count: by the seen
+        # count alone, low counts would weigh too little.
+        counting = 2 / ((np.nan_to_num(count)[:, None] + 0.5) * (1 + np.exp(-innovation)))
         shared = covariance @ design
         spread = shared @ design + extra**2 + counting
-        fit = -np.log(spread) / 2 - 4 * np.log1p(surprise**2 / spread / 7)
-        record = _MEMORY**months * record + fit * known[:, None]
-        jump = np.maximum(surprise**2 - _BREAK**2 * spread, 0)
+        # Student's t with 7 degrees of freedom, so that one outlier does not decide between the filters.
+        fit = -np.log(spread) / 2 - 4 * np.log1p(innovation**2 / spread / 7)
+        log_likelihood = _MEMORY**months * log_likelihood + fit * known[:, None]
+        jump = np.maximum(innovation**2 - _BREAK**2 * spread, 0)
         covariance[..., 0, 0] += jump
         shared[..., 0] += jump
         gain = shared / (spread + jump)[..., None] * known[:, None, None]
-        state += gain * surprise[..., None]
+        state += gain * innovation[..., None]
         covariance -= gain[..., None] * shared[..., None, :]
         if started.any():
-            usual = softmax(record[started], axis=1).mean(axis=0) + 0.1 / len(size)
-            weights = softmax(record + np.log(usual), axis=1)[:, None]
+            usual = softmax(log_likelihood[started], axis=1).mean(axis=0) + 0.1 / len(size)
+            weights = softmax(log_likelihood + np.log(usual), axis=1)[:, None]
             parts = (covariance[..., 0, 0], covariance[..., 0, 1], covariance[..., 1, 1], *drift.T[:2], extra**2)
             states[started, period] = (weights @ state)[started, 0]
             variances[started, period] = (weights @ np.stack(np.broadcast_arrays(*parts), axis=-1))[started, 0]

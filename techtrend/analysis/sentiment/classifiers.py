@@ -9,9 +9,10 @@ from scipy import sparse
 from sklearn.feature_selection import chi2
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
-from torch import Tensor, nn
+from torch import nn
 
 from techtrend.analysis.learning.networks import feed_forward
+from techtrend.analysis.learning.sparse_text import BagOfTerms, pack_terms
 from techtrend.analysis.learning.training import Examples, Learner
 from techtrend.core.checkpoint import Checkpoint
 
@@ -35,7 +36,7 @@ class Features(NamedTuple):
 
 
 def term_weights(terms: sparse.csr_array, classes: np.ndarray, most: int) -> np.ndarray:
-    """Zero outside the `most` best by chi-squared. Else its rarity, times how unevenly it falls among the classes."""
+    """A term's IDF times its largest log ratio between two classes; zero outside the `most` best by chi-squared."""
     counts = np.array([terms[classes == label].sum(axis=0) for label in np.unique(classes)]) + 1
     shares = np.log(counts / counts.sum(axis=1, keepdims=True))
     weights = (1 + np.log((len(classes) + len(counts)) / counts.sum(axis=0))) * np.ptp(shares, axis=0)
@@ -63,7 +64,7 @@ def fit_network(features: Features, classes: np.ndarray, seed: int) -> Arrays:
     learner = _learner(features, seed)
     epochs = max(10 if features.vectors.size else 4, _FEWEST_STEPS // (1 + len(classes) // 256))
     learner.fit(Examples(_network_inputs(features), classes), epochs=epochs, anneal=True)
-    return {name: array for name, array in learner.checkpoint().arrays.items() if name.startswith("network.")}
+    return learner.weights().arrays
 
 
 def network_scores(features: Features, arrays: Arrays) -> np.ndarray:
@@ -71,21 +72,13 @@ def network_scores(features: Features, arrays: Arrays) -> np.ndarray:
     return logits - logits.mean(axis=1, keepdims=True)
 
 
-class _BagOfTerms(nn.Module):
-    """A first layer for sparse input: each row has its terms' ids, and then their weights."""
-
-    def __init__(self, terms: int) -> None:
-        super().__init__()
-        self.bag = nn.EmbeddingBag(terms, _BAG_UNITS, mode="sum")
-        nn.init.normal_(self.bag.weight, std=0.01)
-        self.head = nn.Sequential(nn.Dropout(0.3), feed_forward(_BAG_UNITS, [_BAG_UNITS], 3))
-
-    def forward(self, rows: Tensor) -> Tensor:
-        return self.head(self.bag(rows[:, 0].long(), per_sample_weights=rows[:, 1]))
+def _term_network(terms: int) -> nn.Module:
+    bag = BagOfTerms(terms, _BAG_UNITS, initial_spread=0.01)
+    return nn.Sequential(bag, nn.Dropout(0.3), feed_forward(_BAG_UNITS, [_BAG_UNITS], 3))
 
 
 def _learner(features: Features, seed: int, checkpoint: Checkpoint | None = None) -> Learner:
-    build: Callable[[], nn.Module] = partial(_BagOfTerms, features.terms.shape[1])
+    build: Callable[[], nn.Module] = partial(_term_network, features.terms.shape[1])
     if width := features.vectors.shape[1]:
         build = partial(feed_forward, width + features.lexicon.shape[1], [256], 3, 0.5)
     return Learner(
@@ -97,12 +90,7 @@ def _network_inputs(features: Features) -> np.ndarray:
     """Given embeddings, the network leaves the terms to the linear model: the two then err on different tweets."""
     if width := features.vectors.shape[1]:
         return np.hstack([features.vectors * np.sqrt(width), features.lexicon], dtype=np.float32)
-    terms = features.terms
-    rows = np.repeat(np.arange(terms.shape[0]), np.diff(terms.indptr))
-    places = np.arange(terms.nnz) - terms.indptr[rows]
-    kept, packed = places < _MOST_TERMS, np.zeros((terms.shape[0], 2, _MOST_TERMS), np.float32)
-    packed[rows[kept], :, places[kept]] = np.column_stack([terms.indices, terms.data])[kept]
-    return packed
+    return pack_terms(features.terms, _MOST_TERMS)
 
 
 def _linear_inputs(features: Features) -> sparse.csr_matrix:

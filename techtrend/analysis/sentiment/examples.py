@@ -21,11 +21,11 @@ _FEWEST_BY_RULE = 1000
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     labels: str
     """file, keywords or afinn."""
     texts: list[str]
-    """Plain and distinct. None where there is too little to learn from, and the rule itself must do."""
+    """Cleaned and distinct. Empty where there are too few to learn from; the rule then scores tweets directly."""
     classes: np.ndarray
     """Positions in LABELS."""
 
@@ -38,7 +38,7 @@ def rule_classes(rule: str, texts: Sequence[str]) -> np.ndarray:
     return np.sign(RULES[rule](texts)).astype(int) + 1
 
 
-def lesson_from(tweets: pd.DataFrame, labels: str) -> Lesson:
+def training_set_from(tweets: pd.DataFrame, labels: str) -> TrainingSet:
     """`labels` is the setting of that name. The order of the tweets does not count."""
     if labels in ("auto", "file"):
         judged = tweets[tweets["label"].notna()]
@@ -46,8 +46,8 @@ def lesson_from(tweets: pd.DataFrame, labels: str) -> Lesson:
         # Copies that were judged differently get their middle label.
         classes = classes.groupby(level=0).median().round().astype(int)
         texts = _sample(classes.index, _MOST_LABELLED)
-        if (lesson := _learnable("file", texts, classes[texts].to_numpy())).texts:
-            return lesson
+        if (training_set := _learnable("file", texts, classes[texts].to_numpy())).texts:
+            return training_set
         if labels == "file":
             raise InputError(
                 f"Learning from labels takes {FOLDS} tweets of each of two labels, and {len(classes)} labelled tweets"
@@ -63,8 +63,8 @@ def _sample(texts: pd.Series | pd.Index, most: int) -> list[str]:
     return [distinct[place] for place in np.argsort(text_keys(distinct))[:most]]
 
 
-def _learnable(labels: str, texts: list[str], classes: np.ndarray) -> Lesson:
+def _learnable(labels: str, texts: list[str], classes: np.ndarray) -> TrainingSet:
     """Without the classes that are too rare to cross-validate."""
     common = np.bincount(classes, minlength=len(LABELS)) >= FOLDS
     kept = np.flatnonzero(common[classes] & (common.sum() > 1))
-    return Lesson(labels, [texts[place] for place in kept], classes[kept])
+    return TrainingSet(labels, [texts[place] for place in kept], classes[kept])

@@ -15,7 +15,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from techtrend.analysis.learning.metrics import Measure, accuracy, score_rows
 from techtrend.analysis.sentiment import classifiers
 from techtrend.analysis.sentiment.classifiers import Arrays, Features
-from techtrend.analysis.sentiment.examples import FOLDS, RULES, Lesson, rule_classes, text_keys
+from techtrend.analysis.sentiment.examples import FOLDS, RULES, TrainingSet, rule_classes, text_keys
 from techtrend.analysis.sentiment.text import lexicon_features, plain, terms
 from techtrend.core.checkpoint import Checkpoint, CheckpointStore
 from techtrend.core.interfaces import Encoder
@@ -33,8 +33,10 @@ _BLOCKS = 200
 
 
 @dataclass(frozen=True)
-class Teacher:
-    lesson: Lesson
+class TrainingSetup:
+    """All that training needs: the labelled texts, and how to turn a text into features."""
+
+    training_set: TrainingSet
     settings: SentimentSettings
     encoder: Encoder
     seed: int
@@ -48,7 +50,9 @@ class Teacher:
         found, nothing = sparse.csr_array(counter.fit_transform(texts), dtype=float), np.empty((len(texts), 0))
         # Where a lexicon gave the labels, it would give the answers away too, and nothing would be learned.
         dense = (
-            (lexicon_features(texts), self.encoder(texts)) if rich and self.lesson.labels == "file" else (nothing,) * 2
+            (lexicon_features(texts), self.encoder(texts))
+            if rich and self.training_set.labels == "file"
+            else (nothing,) * 2
         )
         return Features(found, *dense), list(counter.get_feature_names_out())
 
@@ -61,23 +65,23 @@ class Scored:
     scores: pd.DataFrame
 
 
-def score_tweets(tweets: pd.DataFrame, teacher: Teacher, checkpoints: CheckpointStore) -> Scored:
+def score_tweets(tweets: pd.DataFrame, setup: TrainingSetup, checkpoints: CheckpointStore) -> Scored:
     """A text that the model learned from keeps the score of the fold that left it out."""
     places, texts = pd.factorize(plain(tweets["text"]))
-    if not teacher.lesson.texts:
-        tones = np.tanh(RULES[teacher.lesson.labels](texts) / 2)
+    if not setup.training_set.texts:
+        tones = np.tanh(RULES[setup.training_set.labels](texts) / 2)
         return Scored(
             _with(tweets, tones[places], np.sign(tones[places]).astype(int) + 1), "rule", score_rows("", "", {})
         )
     model, known = checkpoints.get("model"), checkpoints.get("chances")
     if not (model and known):
-        model, held_out = train(teacher)
-        known = Checkpoint({"keys": text_keys(teacher.lesson.texts), "chances": held_out})
+        model, held_out = train(setup)
+        known = Checkpoint({"keys": text_keys(setup.training_set.texts), "chances": held_out})
         checkpoints["model"], checkpoints["chances"] = model, known
     keys = text_keys(texts)
     if len(new := np.flatnonzero(~np.isin(keys, known.arrays["keys"]))):
         chunks = np.array_split(new, 1 + len(new) // _TEXTS_AT_ONCE)
-        found = [_chances(teacher, model, list(texts[chunk])) for chunk in track(chunks, "Scoring tweets")]
+        found = [_chances(setup, model, list(texts[chunk])) for chunk in track(chunks, "Scoring tweets")]
         more = {"keys": [keys[new]], "chances": found}
         checkpoints["chances"] = known = Checkpoint(
             {name: np.concatenate([known.arrays[name], *more[name]]) for name in more}
@@ -87,12 +91,12 @@ def score_tweets(tweets: pd.DataFrame, teacher: Teacher, checkpoints: Checkpoint
     return Scored(scored, model.details["classifier"], pd.DataFrame(model.details["scores"]))
 
 
-def train(teacher: Teacher) -> tuple[Checkpoint, np.ndarray]:
-    """The best candidate, fitted to the whole lesson, and its chances for each text from the fold that left it out."""
-    lesson, classes = teacher.lesson, teacher.lesson.classes
-    features, vocabulary = teacher.features(lesson.texts)
-    folds = list(StratifiedKFold(FOLDS, shuffle=True, random_state=teacher.seed).split(classes, classes))
-    by_fold = [_fold_scores(teacher, features, *fold) for fold in track(folds, "Cross-validating")]
+def train(setup: TrainingSetup) -> tuple[Checkpoint, np.ndarray]:
+    """The best candidate, fitted to all the texts, and its out-of-fold chances for each of them."""
+    training_set, classes = setup.training_set, setup.training_set.classes
+    features, vocabulary = setup.features(training_set.texts)
+    folds = list(StratifiedKFold(FOLDS, shuffle=True, random_state=setup.seed).split(classes, classes))
+    by_fold = [_fold_scores(setup, features, *fold) for fold in track(folds, "Cross-validating")]
     order = np.argsort(np.concatenate([test for _, test in folds]))
     held_out = {
         name: np.vstack([np.hstack([scores[part] for part in parts]) for scores in by_fold])[order]
@@ -107,16 +111,16 @@ def train(teacher: Teacher) -> tuple[Checkpoint, np.ndarray]:
     best = max(calls, key=lambda name: macro_f1(classes, calls[name]).value)
     calibrator.fit(held_out[best], classes)
 
-    weights = classifiers.term_weights(features.terms, classes, teacher.settings.ngrams)
+    weights = classifiers.term_weights(features.terms, classes, setup.settings.ngrams)
     kept = np.union1d([0], np.flatnonzero(weights))
     features = classifiers.weighted(features._replace(terms=features.terms[:, kept]), weights[kept])
     arrays = {"terms": weights[kept], "classes": present, "blend": calibrator.coef_, "bias": calibrator.intercept_}
     for part in _CANDIDATES[best]:
-        arrays |= {f"{part}/{name}": array for name, array in _FITS[part](features, classes, teacher.seed).items()}
+        arrays |= {f"{part}/{name}": array for name, array in _FITS[part](features, classes, setup.seed).items()}
     details = {
         "classifier": best,
         "vocabulary": [vocabulary[place] for place in kept],
-        "scores": _report(lesson, calls),
+        "scores": _report(training_set, calls),
     }
     return Checkpoint(arrays, details), chances[best]
 
@@ -127,18 +131,18 @@ def macro_f1(actual: np.ndarray, called: np.ndarray) -> Measure:
     return Measure(np.vstack([right, either]), lambda *means: np.mean(np.divide(*np.split(np.array(means), 2)), axis=0))
 
 
-def _fold_scores(teacher: Teacher, features: Features, train: np.ndarray, test: np.ndarray) -> Arrays:
-    classes = teacher.lesson.classes[train]
+def _fold_scores(setup: TrainingSetup, features: Features, train: np.ndarray, test: np.ndarray) -> Arrays:
+    classes = setup.training_set.classes[train]
     features = classifiers.weighted(
-        features, classifiers.term_weights(features.terms[train], classes, teacher.settings.ngrams)
+        features, classifiers.term_weights(features.terms[train], classes, setup.settings.ngrams)
     )
-    fitted = {part: fit(features.take(train), classes, teacher.seed) for part, fit in _FITS.items()}
+    fitted = {part: fit(features.take(train), classes, setup.seed) for part, fit in _FITS.items()}
     return {part: _SCORES[part](features.take(test), arrays) for part, arrays in fitted.items()}
 
 
-def _chances(teacher: Teacher, model: Checkpoint, texts: list[str]) -> np.ndarray:
+def _chances(setup: TrainingSetup, model: Checkpoint, texts: list[str]) -> np.ndarray:
     arrays = model.arrays
-    features = classifiers.weighted(teacher.features(texts, model.details["vocabulary"])[0], arrays["terms"])
+    features = classifiers.weighted(setup.features(texts, model.details["vocabulary"])[0], arrays["terms"])
     scores = [
         _SCORES[part](
             features, {name.partition("/")[2]: arrays[name] for name in arrays if name.startswith(f"{part}/")}
@@ -154,9 +158,9 @@ def _chances(teacher: Teacher, model: Checkpoint, texts: list[str]) -> np.ndarra
     return chances
 
 
-def _report(lesson: Lesson, calls: Arrays) -> dict[str, Any]:
-    classes = lesson.classes
-    naive = {rule: rule_classes(rule, lesson.texts) for rule in RULES if lesson.labels == "file"}
+def _report(training_set: TrainingSet, calls: Arrays) -> dict[str, Any]:
+    classes = training_set.classes
+    naive = {rule: rule_classes(rule, training_set.texts) for rule in RULES if training_set.labels == "file"}
     naive["commonest label"] = np.full(len(classes), np.bincount(classes).argmax())
     measures = {
         name: {"macro_f1": macro_f1(classes, called), "accuracy": accuracy(classes, called)}
@@ -169,20 +173,21 @@ def _with(tweets: pd.DataFrame, sentiment: np.ndarray, classes: np.ndarray) -> p
     return tweets.assign(sentiment=sentiment, label=np.array(LABELS)[classes])
 
 
-def statement(lesson: Lesson, scored: Scored) -> str:
+def describe_model(training_set: TrainingSet, scored: Scored) -> str:
     rule = {"keywords": "emoticons and a model-compiled list of market words", "afinn": "the AFINN lexicon"}
     better = "Load a labelled file with `techtrend ingest tweets` for a model that is measured against real labels."
-    if not lesson.texts:
-        return f"With too few tweets to be trained on, sentiment is read straight from {rule[lesson.labels]}. {better}"
+    if not training_set.texts:
+        source = rule[training_set.labels]
+        return f"With too few tweets to be trained on, sentiment is read straight from {source}. {better}"
     scores = scored.scores[scored.scores["metric"] == "macro_f1"].set_index("model")["value"]
-    trained, own = f"Sentiment was trained on {len(lesson.texts):,}", scores[scored.classifier]
-    if lesson.labels == "file":
+    trained, own = f"Sentiment was trained on {len(training_set.texts):,}", scores[scored.classifier]
+    if training_set.labels == "file":
         return (
             f"{trained} labelled tweets from your files. In cross-validation its macro-F1 is {own:.2f}, against"
             f" {scores['keywords']:.2f} for keywords and {scores['afinn']:.2f} for AFINN."
             " On other kinds of tweet it will be lower."
         )
     return (
-        f"{trained} tweets labelled by {rule[lesson.labels]}. Its macro-F1 of {own:.2f} is only its agreement with that"
-        f" rule. {better}"
+        f"{trained} tweets labelled by {rule[training_set.labels]}. Its macro-F1 of {own:.2f} is only its agreement"
+        f" with that rule. {better}"
     )

@@ -18,7 +18,7 @@ _NOISE = r"^RT @\w+:?|https?://\S+|@\w+"
 _CASHTAG = re.compile(r"\$[A-Za-z][A-Za-z.]*")
 _NUMBER = re.compile(r"\d[\d.,]*")
 _REVISION = re.compile(r"to \$?(\d+\.?\d*)\S* from \$?(\d+\.?\d*)")
-# About shares, these stop words are the message.
+# In tweets about shares these stop words carry the sentiment, so they are kept.
 _STOP_WORDS = ENGLISH_STOP_WORDS - {"up", "down", "above", "below", "over", "under", "not", "no", "top", "bottom"}
 _DIRECTIONS = KEYWORDS | {"up": 1, "down": -1}
 _REACH = 3
@@ -29,12 +29,12 @@ _stem = lru_cache(maxsize=100_000)(PorterStemmer().stem)
 
 def plain(texts: pd.Series) -> pd.Series:
     """Without links and @mentions, so that the copies of a tweet are equal."""
-    shorn = texts.astype("str").str[:_LONGEST].str.replace(_NOISE, " ", regex=True)
-    return shorn.str.replace(r"\s+", " ", regex=True).str.strip()
+    stripped = texts.astype("str").str[:_LONGEST].str.replace(_NOISE, " ", regex=True)
+    return stripped.str.replace(r"\s+", " ", regex=True).str.strip()
 
 
 def terms(text: str, *, rich: bool) -> list[str]:
-    """Stemmed 1- to 3-grams, hashtags included. No ticker is one of them, so that none gets a mood of its own."""
+    """Stemmed 1- to 3-grams, hashtags included. Tickers are masked, so that none is learned as good or bad."""
     words = _tokenize(_CASHTAG.sub("cashtag", text))
     if not rich:
         words = [word for word in words if word not in _STOP_WORDS]

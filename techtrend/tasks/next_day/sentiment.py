@@ -6,9 +6,10 @@ import pandas as pd
 
 from techtrend.analysis.next_day.closes import closes_around
 from techtrend.analysis.next_day.outside import by_trading_day
-from techtrend.analysis.sentiment.examples import Lesson, lesson_from
-from techtrend.analysis.sentiment.model import SUBJECT, TASK, Scored, Teacher, score_tweets, statement
+from techtrend.analysis.sentiment.examples import TrainingSet, training_set_from
+from techtrend.analysis.sentiment.model import SUBJECT, TASK, Scored, TrainingSetup, describe_model, score_tweets
 from techtrend.analysis.sentiment.text import with_tickers
+from techtrend.core.fingerprint import code_fingerprint
 from techtrend.core.notice import Notice
 from techtrend.core.step import Step
 from techtrend.core.tables.next_day import DAILY_SENTIMENT, SENTIMENT_MODEL, TWEET_SENTIMENT
@@ -29,8 +30,8 @@ def score_sentiment(context: Context) -> Step:
             step.notices.append(Notice("info", None, message))
             return step
         wanted = tweets[tweets["created_at"].notna() | tweets["label"].isna()]
-        lesson, scored = _scored(context, wanted, learn_from=tweets)
-        model = (lesson.labels, scored.classifier, len(lesson.texts), statement(lesson, scored))
+        training_set, scored = _scored(context, wanted, learn_from=tweets)
+        model = (training_set.labels, scored.classifier, len(training_set.texts), describe_model(training_set, scored))
         step.frames = {
             TWEET_SENTIMENT: scored.tweets,
             DAILY_SENTIMENT: _daily(with_tickers(scored.tweets)),
@@ -40,7 +41,11 @@ def score_sentiment(context: Context) -> Step:
         if wanted.empty:
             message = "Undated labelled tweets serve for training only. Load tweets with a date, or without a label."
             step.notices.append(Notice("info", None, message))
-        if context.settings.sentiment.labels == "auto" and lesson.labels != "file" and tweets["label"].notna().any():
+        if (
+            context.settings.sentiment.labels == "auto"
+            and training_set.labels != "file"
+            and tweets["label"].notna().any()
+        ):
             step.notices.append(Notice("warning", None, "Too few tweets have labels to learn from, so none is used."))
     return step
 
@@ -57,17 +62,20 @@ def sentiment_of_shares(
     return _scored(context, wanted, learn_from=tweets[earlier])[1].tweets
 
 
-def _scored(context: Context, tweets: pd.DataFrame, learn_from: pd.DataFrame) -> tuple[Lesson, Scored]:
+def _scored(context: Context, tweets: pd.DataFrame, learn_from: pd.DataFrame) -> tuple[TrainingSet, Scored]:
     settings = context.settings
-    lesson = lesson_from(learn_from, settings.sentiment.labels)
-    shaping = [settings.sentiment.features, settings.sentiment.ngrams, settings.encoder, settings.seed]
-    newest = (learn_from[learn_from["label"].notna()] if lesson.labels == "file" else learn_from)["created_at"].max()
+    training_set = training_set_from(learn_from, settings.sentiment.labels)
+    code = code_fingerprint("analysis/sentiment", "analysis/learning", "core/tone.py")
+    shaping = [code, settings.sentiment.features, settings.sentiment.ngrams, settings.encoder, settings.seed]
+    newest = (learn_from[learn_from["label"].notna()] if training_set.labels == "file" else learn_from)[
+        "created_at"
+    ].max()
     store = ModelStore(context.home, context.run, "sentiment", shaping)
     checkpoints = store.checkpoints(
-        _UNDATED if pd.isna(newest) else newest.date(), lesson.labels, lesson.texts, lesson.classes
+        _UNDATED if pd.isna(newest) else newest.date(), training_set.labels, training_set.texts, training_set.classes
     )
-    return lesson, score_tweets(
-        tweets, Teacher(lesson, settings.sentiment, context.encoder, settings.seed), checkpoints
+    return training_set, score_tweets(
+        tweets, TrainingSetup(training_set, settings.sentiment, context.encoder, settings.seed), checkpoints
     )
 
 
