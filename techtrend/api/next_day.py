@@ -7,7 +7,6 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from techtrend.core.errors import InputError
 from techtrend.core.notice import Notice
 from techtrend.core.run import utc_now
 from techtrend.core.step import Step
@@ -64,10 +63,7 @@ def backtest_next_day(
 ) -> NextDayBacktest:
     """Forecast each trading day from `since` to `until`, by default the last year, from the close before it."""
     first_day = parse_date(since)
-    last_day = min([utc_now().date(), *filter(None, map(parse_date, [until, options.get("as_of")]))])
-    if first_day and first_day > last_day:
-        raise InputError(f"--since {first_day} is after the last day to test, {last_day}.")
-    options["as_of"] = last_day
+    options["as_of"] = min([utc_now().date(), *filter(None, map(parse_date, [until, options.get("as_of")]))])
     with open_run("backtest next-day", {"next_day": settings or {}}, **options) as context:
         step, verdict = forecast.backtest_next_day(context, _names(tickers), first_day)
     frames = _frames(step, NEXT_DAY_BACKTEST, SCORES, NEXT_DAY_SUBSETS)

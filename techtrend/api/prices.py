@@ -7,20 +7,20 @@ from typing import Unpack
 
 import pandas as pd
 
-from techtrend.core.errors import InputError
 from techtrend.core.notice import Notice
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables import prices as tables
 from techtrend.core.tables.runs import SCORES
 from techtrend.tasks.prices import backtest
+from techtrend.tasks.prices.calls import price_method
 from techtrend.tasks.prices.outlook import forecast_prices
 from techtrend.tasks.runtime.context import Context, RunOptions, open_run
 
 
 @dataclass(frozen=True)
 class PriceOutlook:
-    """Each frame has the columns of its view. The last three are filled under the paper preset only."""
+    """Each frame has the columns of its view. The last three are filled by the published method only."""
 
     as_of: date
     synthetic: bool
@@ -57,8 +57,8 @@ def forecast(
         _check_models(context, models)
         step = forecast_prices(context, _listed(tickers))
     shown = (tables.PRICE_CALLS, tables.FORECASTS, tables.OUTLOOK_WEIGHTS, SCORES, tables.SET_ASIDE_DAYS)
-    paper = (tables.PRICE_MODELS, tables.PRICE_PATHS, tables.CORRELOGRAM)
-    frames = (_rows([step], table) for table in shown + paper)
+    published = (tables.PRICE_MODELS, tables.PRICE_PATHS, tables.CORRELOGRAM)
+    frames = (_rows([step], table) for table in shown + published)
     return PriceOutlook(context.run.as_of, context.settings.synthetic, step.notices, *frames)
 
 
@@ -91,9 +91,8 @@ def _changes(models: str | Sequence[str], trials: int | None) -> dict[str, dict[
 
 
 def _check_models(context: Context, models: str | Sequence[str]) -> None:
-    settings = context.settings.prices
-    if models and settings.method != "paper" and settings.models != ("lstm",):
-        raise InputError("The default outlook has one model, lstm. Add --preset paper to choose among the nine.")
+    if models:
+        price_method(context).check_models()
 
 
 def _rows(steps: Sequence[Step], table: Table) -> pd.DataFrame:

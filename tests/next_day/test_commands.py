@@ -109,7 +109,7 @@ def test_too_little_is_said_plainly(home, load, prices):
     for options, message in [
         ({"since": "2001-01-01"}, "Training takes 95 trading days"),
         ({"since": saturday, "until": saturday}, "prices end on"),
-        ({"since": "2999-01-01"}, "after the last day to test"),
+        ({"since": "2999-01-01"}, "Give an earlier --since"),
         ({"tickers": "NOPE"}, "No prices of NOPE"),
         ({"settings": {"groups": ["macro"]}}, "No feature of macro"),
         ({"settings": {"model": "oracle"}}, "lstm"),

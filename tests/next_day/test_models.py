@@ -7,8 +7,10 @@ from techtrend.analysis.next_day.choices import METHODS, subset, tuned_sizes
 from techtrend.analysis.next_day.forecaster import Forecaster, fit
 from techtrend.analysis.next_day.nightly import update
 from techtrend.analysis.next_day.walk import walk
+from techtrend.analysis.prices.history import history_of
 from techtrend.core.settings.next_day import NextDaySettings
 from tests.next_day.markets import echoing, panel_of, regime_errors, share, spec_for, update_and_retrain_seconds
+from tests.prices.markets import FAULT_DAYS, with_faults
 
 
 def noise(days, seed):
@@ -22,6 +24,10 @@ def feature(panel, name, ticker=None):
 
 def verdict(panel, **changes):
     return record.verdict(record.days_of(panel, walk(panel, spec_for(panel, **changes)), 0))
+
+
+def updated(shares, saved, **inputs):
+    return update(panel_of(shares, 200, **inputs), [history_of(rows) for rows in shares], NextDaySettings(), 0, saved)
 
 
 def other_inputs(dates, until):
@@ -59,6 +65,28 @@ def test_adding_later_rows_changes_nothing(changes):
         found.append(record.days_of(panel, walk(panel, spec), 0).set_index(["ticker", "date"])["expected_return"])
     assert found[0].to_numpy() == pytest.approx(found[1][found[0].index].to_numpy(), abs=1e-7)
     assert found[0].std() > 1e-4
+
+
+@pytest.mark.parametrize("target", ["return", "close"])
+def test_no_feature_or_outcome_uses_a_later_day(target):
+    shares = [with_faults(share("A", noise(260, 8))), share("B", noise(260, 9))]
+    dates, settings = shares[0]["date"], NextDaySettings(target=target)
+
+    def panel_on(day):
+        inputs = other_inputs(dates, dates.iloc[-1])
+        # One quarter comes out after the next one.
+        inputs["earnings"].loc[8, "known_from_date"] = dates[190]
+        inputs["earnings"] = inputs["earnings"][inputs["earnings"]["known_from_date"] <= dates[day]]
+        known = other_inputs(dates, dates[day]) | {"earnings": inputs["earnings"]}
+        return panel_of([rows[: day + 1] for rows in shares], 50, settings, **known)
+
+    whole = panel_on(259)
+    for day in (*FAULT_DAYS, *range(55, 259, 17)):
+        then, rows = panel_on(day), (whole.rows["date"] <= dates[day]).to_numpy()
+        np.testing.assert_allclose(then.values, whole.values[rows], rtol=1e-5, atol=1e-6, err_msg=f"day {day}")
+        ended = then.rows["target_date"].notna().to_numpy()
+        np.testing.assert_allclose(then.rows["actual"][ended], whole.rows["actual"][rows][ended])
+    assert feature(whole, "rsi", "A")[dates[100]] < 15
 
 
 def test_noise_shows_no_skill_and_a_planted_rule_does():
@@ -127,13 +155,23 @@ def test_an_online_update_costs_a_twentieth_of_a_retrain_at_most():
 
 
 def test_resuming_from_a_checkpoint_equals_an_unbroken_walk():
-    shares, settings = [echoing(name, [0.3] * 230, ord(name)) for name in "AB"], NextDaySettings()
-    first = update(panel_of([rows[:220] for rows in shares], 200), settings, 0, None)
-    panel = panel_of(shares, 200)
-    resumed = update(panel, settings, 0, first.checkpoint)
+    shares = [echoing(name, [0.3] * 230, ord(name)) for name in "AB"]
+    first = updated([rows[:220] for rows in shares], None)
+    resumed, panel = updated(shares, first.checkpoint), panel_of(shares, 200)
     assert resumed.resumed
     np.testing.assert_allclose(resumed.forecasts, walk(panel, spec_for(panel)), atol=1e-8)
-    assert not update(panel_of([shares[0], echoing("B", [0] * 230)], 200), settings, 0, first.checkpoint).resumed
+    assert not updated([shares[0], echoing("B", [0] * 230)], first.checkpoint).resumed
+
+
+def test_a_dividend_or_split_keeps_the_checkpoint_and_other_changes_to_the_past_do_not():
+    rows = echoing("A", [0.3] * 230)
+    inputs = other_inputs(rows["date"], rows["date"].max())
+    saved = updated([rows[:220]], None, **inputs).checkpoint
+    dividend = rows.assign(adj_close=(rows["adj_close"] * np.where(rows.index < 225, 0.99, 1)).round(2))
+    split = rows.assign(**{name: rows[name] / 4 for name in ("open", "high", "low", "close", "adj_close")})
+    assert updated([dividend], saved, **inputs).resumed
+    assert updated([split], saved, **inputs).resumed
+    assert not updated([rows], saved, **inputs | {"tweets": inputs["tweets"][::2]}).resumed
 
 
 def test_the_published_network_builds_and_trains():

@@ -5,7 +5,7 @@ import pytest
 import techtrend
 from techtrend.analysis.prices.faults import cleaned_prices
 from techtrend.analysis.prices.history import history_of
-from tests.prices.markets import prices_from
+from tests.prices.markets import prices_from, with_faults
 
 PRICE_COLUMNS = ["open", "high", "low", "close", "adj_close"]
 CALM = np.random.default_rng(0).normal(0, 0.015, 300)
@@ -45,6 +45,17 @@ def test_a_jump_on_heavy_trading_is_real(factor):
     history = history_of(prices)
     assert history.set_aside.empty
     assert history.returns[200] == pytest.approx(np.log(factor) + CALM[200])
+
+
+def test_without_hindsight_a_return_is_what_it_was_on_its_day():
+    prices = with_faults(prices_from(CALM))
+    whole = history_of(prices).without_hindsight().returns
+    np.testing.assert_array_equal(
+        whole, [history_of(prices[: day + 1]).without_hindsight().returns[-1] for day in range(300)]
+    )
+    assert whole[[100, 104]] == pytest.approx(CALM[[100, 104]] + np.log([0.45, 1 / 0.45]))
+    assert np.isnan(whole[[160, 163]]).all()
+    assert np.isnan(history_of(prices).returns[[100, 104]]).all()
 
 
 def test_filled_holidays_are_not_trading_days():

@@ -99,7 +99,8 @@ def test_nightly_runs_reuse_the_saved_network_until_the_past_changes(home, load,
     load(prices[prices["date"] <= days[-3]])
     first = nightly(home)
     fits.clear()
-    load(prices)
+    # A dividend on the last day restates every earlier adjusted close.
+    load(prices.assign(adj_close=(prices["adj_close"] * np.where(prices["date"] < days[-1], 0.99, 1)).round(2)))
     second = nightly(home)
     assert not fits
     assert second.frames[OUTLOOK_WEIGHTS].equals(first.frames[OUTLOOK_WEIGHTS])

@@ -37,6 +37,8 @@ def test_a_planted_signal_is_found_and_called():
 
 def test_an_origin_is_described_by_its_own_past_alone():
     prices = market(4, shares=3, years=4)
+    crash = (prices["ticker"] == "S0") & prices["date"].between("2022-05-26", "2022-06-02")
+    prices.loc[crash, ["open", "high", "low", "close", "adj_close", "volume"]] *= [0.45] * 5 + [20]
     whole, early = (Pool(histories(rows), 0.08).past(9999) for rows in (prices, prices[prices["date"] < "2022-06-01"]))
     cut = np.datetime64("2022-06-01")
     rows = np.flatnonzero(whole.made < cut)

@@ -19,7 +19,7 @@ GROUPS = {
 }
 
 _WEEK = 5
-# A day's mean is pulled toward neutral as if by this many neutral tweets, so that a lone tweet is not a mood.
+# A day's mean is pulled toward neutral as if by this many neutral tweets, so that one tweet cannot decide it.
 _NEUTRAL_TWEETS = 2
 _STALE = pd.Timedelta(days=200)
 _RELEASES_COMPARED = 12
@@ -56,13 +56,13 @@ def sentiment_features(tweets: pd.DataFrame, closes: pd.Series) -> pd.DataFrame:
     days = by_trading_day(tweets, closes)
     # A month with no tweets is a month in which none were collected.
     counts = days["tweets"].where(days["tweets"].rolling(21, min_periods=1).sum() > 0)
-    sums, loudness = counts * days["sentiment"].fillna(0), np.log1p(counts)
+    sums, log_counts = counts * days["sentiment"].fillna(0), np.log1p(counts)
     week = sums.rolling(_WEEK, min_periods=1).sum() / (counts.rolling(_WEEK, min_periods=1).sum() + _NEUTRAL_TWEETS)
     return pd.DataFrame(
         {
             "sentiment": sums / (counts + _NEUTRAL_TWEETS),
             "sentiment_week": week,
-            "tweets": loudness - loudness.rolling(21, min_periods=1).mean(),
+            "tweets": log_counts - log_counts.rolling(21, min_periods=1).mean(),
         }
     )
 
@@ -70,22 +70,11 @@ def sentiment_features(tweets: pd.DataFrame, closes: pd.Series) -> pd.DataFrame:
 def earnings_features(quarters: pd.DataFrame, close: pd.Series) -> pd.DataFrame:
     """`close` is indexed by the day.
 
-    The P/E enters upside down, which keeps it finite through a loss, and relative to its own past year. So it does not
-    matter whether prices and earnings were restated for the same splits, and no later split shows in it.
+    The P/E is inverted (the earnings yield), which keeps it finite through a loss, and divided by its mean
+    over the past year. So it does not matter whether prices and earnings were restated for the same splits, and
+    no later split shows in it.
     """
-    quarters = quarters.sort_values("period_end_date")
-    whole_year = (quarters["period_end_date"].diff(3).dt.days < 300).to_numpy()
-    expected = quarters["estimated_eps"].astype(float).fillna(quarters["eps"].shift(4))
-    size = quarters["eps"].abs() + expected.abs()
-    reports = pd.DataFrame(
-        {
-            "trailing": quarters["eps"].rolling(4).sum().where(whole_year),
-            "surprise": (quarters["eps"] - expected) / size.where(size > 0),
-            "period": quarters["period_end_date"].rank(),
-        }
-    )
-    # The year's sum is known only once all of its quarters are.
-    known = _as_known(reports.set_axis(quarters["known_from_date"].cummax()), close.index)
+    known = _as_known(_reports(quarters), close.index)
     earned = known["trailing"] / close
     usual = earned.abs().rolling(YEAR, min_periods=1).mean()
     return pd.DataFrame(
@@ -95,6 +84,23 @@ def earnings_features(quarters: pd.DataFrame, close: pd.Series) -> pd.DataFrame:
             "just_reported": (known["period"].diff() > 0).where(known["period"].notna()).astype(float),
         }
     )
+
+
+def _reports(quarters: pd.DataFrame) -> pd.DataFrame:
+    """After each release, the newest quarter's figures from what was out by then. A quarter may come out of turn."""
+    quarters = quarters.astype({"estimated_eps": float}).sort_values(["known_from_date", "period_end_date"])
+    ends = quarters["period_end_date"].to_numpy("datetime64[D]").astype(int).tolist()
+    released: list[tuple[int, float, float]] = []
+    reports = []
+    for quarter in zip(ends, quarters["eps"].tolist(), quarters["estimated_eps"].tolist(), strict=True):
+        insort(released, quarter)
+        end, eps, expected = released[-1]
+        if np.isnan(expected) and len(released) > 4:
+            _, expected, _ = released[-5]
+        whole_year = len(released) >= 4 and end - released[-4][0] < 300
+        trailing = sum(earned for _, earned, _ in released[-4:]) if whole_year else np.nan
+        reports.append((trailing, (eps - expected) / (abs(eps) + abs(expected) or np.nan), end))
+    return pd.DataFrame(reports, quarters["known_from_date"], ["trailing", "surprise", "period"])
 
 
 def macro_features(macro: pd.DataFrame, dates: pd.DatetimeIndex) -> pd.DataFrame:

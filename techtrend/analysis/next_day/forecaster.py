@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import torch
+from sklearn.linear_model import Ridge
 from torch import nn
 
 from techtrend.analysis.learning.networks import Recurrent, feed_forward
@@ -23,7 +24,7 @@ _FEWEST_BATCHES = 8
 
 @dataclass(frozen=True)
 class ModelSpec:
-    """One choice of each part."""
+    """All that decides a fit, given its rows: the settings, the features and the seed."""
 
     settings: NextDaySettings
     features: tuple[str, ...]
@@ -130,16 +131,13 @@ def linear_forecasts(panel: DailyPanel, spec: ModelSpec, train: np.ndarray, test
 
 
 def ridge(examples: Examples, held_out: np.ndarray) -> np.ndarray:
-    """The weights and then the intercept, solved exactly, under the penalty that does best on the held-out rows."""
-    table = np.column_stack([examples.inputs[:, -1], np.ones(len(held_out))])
-    targets = examples.targets[:, 0]
-
-    def solved(rows: np.ndarray, penalties: np.ndarray) -> np.ndarray:
-        squares = table[rows].T @ table[rows] + penalties[:, None, None] * np.diag([1] * (table.shape[1] - 1) + [0])
-        return np.linalg.solve(squares, table[rows].T @ targets[rows])
-
-    errors = ((solved(~held_out, _PENALTIES) @ table[held_out].T - targets[held_out]) ** 2).sum(axis=1)
-    return solved(np.ones_like(held_out), _PENALTIES[[errors.argmin()]])[0]
+    """The weights and then the intercept, under the penalty that does best on the held-out rows."""
+    inputs, targets = examples.inputs[:, -1].astype(float), examples.targets
+    # `Ridge` takes one penalty for each target, so copies of the target try them all in one fit.
+    tried = Ridge(_PENALTIES).fit(inputs[~held_out], np.tile(targets[~held_out], len(_PENALTIES)))
+    errors = ((tried.predict(inputs[held_out]) - targets[held_out]) ** 2).sum(axis=0)
+    best = Ridge(_PENALTIES[errors.argmin()]).fit(inputs, targets[:, 0])
+    return np.append(best.coef_, best.intercept_)
 
 
 def build_network(settings: NextDaySettings, features: int) -> nn.Module:

@@ -1,5 +1,6 @@
-"""Tomorrow's forecasts and their record, going on from a checkpoint where that is sound."""
+"""Tomorrow's forecasts and their record, resumed from a checkpoint if its inputs are unchanged."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +9,12 @@ import pandas as pd
 from techtrend.analysis.next_day.choices import narrowed
 from techtrend.analysis.next_day.experiment import choose
 from techtrend.analysis.next_day.forecaster import Forecaster, ModelSpec, fit
-from techtrend.analysis.next_day.panel import DailyPanel
+from techtrend.analysis.next_day.panel import INPUT_OF, DailyPanel, group_of
 from techtrend.analysis.next_day.walk import walk, walk_online
+from techtrend.analysis.prices.history import History, coarse, past_fingerprint
 from techtrend.core.checkpoint import Checkpoint
+from techtrend.core.fingerprint import fingerprint
 from techtrend.core.settings.next_day import NextDaySettings
-
-# Every dividend restates earlier prices a little, which is no reason to train again.
-_RESTATEMENT = 0.01
 
 
 class Update(NamedTuple):
@@ -25,10 +25,15 @@ class Update(NamedTuple):
     resumed: bool
 
 
-def update(panel: DailyPanel, settings: NextDaySettings, seed: int, saved: Checkpoint | None) -> Update:
-    """Resuming gives what one unbroken walk from the same first day would."""
+def update(
+    panel: DailyPanel, histories: Collection[History], settings: NextDaySettings, seed: int, saved: Checkpoint | None
+) -> Update:
+    """Resuming gives what one unbroken walk from the same first day would. `histories` are those behind the panel."""
     forecasts = np.full(len(panel.rows), np.nan)
-    if saved and (resumed := _same_past(panel, saved)):
+    resumed = saved is not None and saved.details["fingerprint"] == _inputs_fingerprint(
+        panel, histories, np.datetime64(saved.details["learned_to"])
+    )
+    if saved and resumed:
         sizes, learned_to = saved.details["sizes"], np.datetime64(saved.details["learned_to"])
         spec = ModelSpec(settings, tuple(saved.details["features"]), seed).but(**sizes)
         forecaster = Forecaster(spec, saved)
@@ -38,31 +43,32 @@ def update(panel: DailyPanel, settings: NextDaySettings, seed: int, saved: Check
         forecasts[settled] = saved.arrays["forecasts"][earlier[settled]]
     else:
         full, method, sizes = choose(panel, settings, seed)
-        spec, resumed = narrowed(panel, full, method), False
+        spec = narrowed(panel, full, method)
         if settings.training != "online":
             return Update(walk(panel, spec), None, resumed)
         forecaster, learned_to = fit(panel, spec, panel.training), panel.known[panel.training].max()
     walk_online(panel, forecaster, forecasts, learned_to)
     learned_to = np.nanmax(panel.known)
-    arrays = {
-        "rows": _row_keys(panel)[panel.tested],
-        "forecasts": forecasts[panel.tested],
-        "past": _digest(panel, learned_to),
+    arrays = {"rows": _row_keys(panel)[panel.tested], "forecasts": forecasts[panel.tested]}
+    details = {
+        "features": spec.features,
+        "sizes": sizes,
+        "learned_to": str(learned_to),
+        "fingerprint": _inputs_fingerprint(panel, histories, learned_to),
     }
-    details = {"features": spec.features, "sizes": sizes, "learned_to": str(learned_to), "names": list(panel.names)}
     return Update(forecasts, Checkpoint(forecaster.checkpoint().arrays | arrays, details), resumed)
 
 
-def _same_past(panel: DailyPanel, saved: Checkpoint) -> bool:
-    """False once a load, or the undoing of one, has changed what the model learned from."""
-    if saved.details["names"] != list(panel.names):
-        return False
-    past = _digest(panel, np.datetime64(saved.details["learned_to"]))
-    return bool(np.allclose(past, saved.arrays["past"], rtol=_RESTATEMENT))
-
-
-def _digest(panel: DailyPanel, learned_to: np.datetime64) -> np.ndarray:
-    return np.nansum(np.abs(panel.values[panel.known <= learned_to]), axis=0, dtype=float)
+def _inputs_fingerprint(panel: DailyPanel, histories: Collection[History], learned_to: np.datetime64) -> str:
+    """Of what a model has learned from by then. It changes when a load, or the undoing of one, changes that past."""
+    learned = panel.known <= learned_to
+    # Price features are left to `past_fingerprint`: every dividend restates them a little.
+    totals = {
+        name: coarse(np.nansum(np.abs(panel.values[learned, column]), dtype=float))
+        for column, name in enumerate(panel.names)
+        if group_of(name) in INPUT_OF
+    }
+    return fingerprint(totals, past_fingerprint(histories, pd.Timestamp(learned_to).date()))
 
 
 def _row_keys(panel: DailyPanel) -> np.ndarray:

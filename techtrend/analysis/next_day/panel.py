@@ -15,6 +15,8 @@ from techtrend.core.settings.next_day import NextDaySettings
 FEWEST_TRAINING_DAYS = 60
 FEWEST_DAYS = 2 * indicators.WARM_UP_DAYS + FEWEST_TRAINING_DAYS
 """Of a share's history: enough to warm up, to train, and to test."""
+INPUT_OF = {"sentiment": "tweets", "earnings": "earnings", "macro": "macro"}
+"""The input behind each group of features that does not come from prices."""
 
 _GROUP_OF = {name: group for group, names in (indicators.GROUPS | external_features.GROUPS).items() for name in names}
 _SHORTEST_TEST = 20
@@ -59,7 +61,7 @@ class DailyPanel:
 
     @cached_property
     def first_row(self) -> np.ndarray:
-        """Of the row's ticker."""
+        """For each row, the number of its ticker's first row."""
         return np.arange(len(self.rows)) - self.rows.groupby("ticker").cumcount().to_numpy()
 
     @cached_property
@@ -102,16 +104,17 @@ def default_since(histories: Sequence[History], first_tweet: pd.Timestamp | None
 
 def build_panel(inputs: Inputs, tickers: Sequence[str], since: pd.Timestamp, settings: NextDaySettings) -> DailyPanel:
     first = since - pd.offsets.BDay(min(settings.history_days, max(YEAR, _MOST_TRAINING_ROWS // len(tickers))))
-    bars = {ticker: _timed_bars(history) for ticker, history in inputs.histories.items()}
+    histories = {ticker: history.without_hindsight() for ticker, history in inputs.histories.items()}
+    bars = {ticker: _timed_bars(history) for ticker, history in histories.items()}
     peers = external_features.PeerReturns(
-        {ticker: own["surprise"].set_axis(own["made"]) for ticker, own in bars.items()}
+        {ticker: own["scaled_return"].set_axis(own["made"]) for ticker, own in bars.items()}
     )
     all_dates = pd.DatetimeIndex(np.unique(np.concatenate([bars[ticker].index for ticker in tickers])))
     macro = external_features.macro_features(inputs.macro, all_dates)
     tweets, earnings = dict(iter(inputs.tweets.groupby("ticker"))), dict(iter(inputs.earnings.groupby("ticker")))
     rows, features = [], []
     for ticker in sorted(tickers):
-        own, history = bars[ticker], inputs.histories[ticker]
+        own, history = bars[ticker], histories[ticker]
         parts = [
             indicators.price_features(own, levels=settings.target == "close"),
             peers.features(ticker).set_axis(own.index),
@@ -134,7 +137,7 @@ def build_panel(inputs: Inputs, tickers: Sequence[str], since: pd.Timestamp, set
 def _timed_bars(history: History) -> pd.DataFrame:
     dates = pd.DatetimeIndex(history.days["date"])
     bars = indicators.adjusted_bars(history).set_axis(dates)
-    return bars.assign(made=close_times(history.ticker, dates), surprise=history.returns / bars["volatility"])
+    return bars.assign(made=close_times(history.ticker, dates), scaled_return=history.returns / bars["volatility"])
 
 
 def _outcomes(bars: pd.DataFrame, history: History) -> pd.DataFrame:

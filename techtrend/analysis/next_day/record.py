@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from techtrend.analysis.learning.metrics import Measure, accuracy, mae, mcc, mean, mse, score_rows
+from techtrend.analysis.learning.metrics import Measure, accuracy, mae, mcc, mse, score_rows
+from techtrend.analysis.learning.skill import beats_baseline
 from techtrend.analysis.next_day.panel import DailyPanel
 from techtrend.analysis.next_day.strategy import performance, positions
 from techtrend.core.tables.runs import SCORES
@@ -31,7 +32,7 @@ def subjects(days: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 
 
 def weeks(days: pd.DataFrame) -> np.ndarray:
-    """What intervals resample: shares move together, and a wild day has wild neighbours."""
+    """Each row's week. Shares move together and volatile days cluster, so a week counts as one observation."""
     return days["target_date"].dt.to_period("W").astype("int64").to_numpy()
 
 
@@ -84,14 +85,14 @@ def strategy_scores(task: str, days: pd.DataFrame, cost: float) -> pd.DataFrame:
 
 
 def verdict(days: pd.DataFrame) -> dict[str, object]:
-    """Skill is shown where the intervals put it ahead of always-up in direction, and of no-change in squared error."""
+    """Skill is shown where the forecasts beat always-up in direction, and no-change in squared error."""
     days = ended(days)
     if days.empty:
         return {"days": 0, "skill_shown": False, "statement": "No skill shown: it has no record yet."}
     actual, expected, count = days["actual"], days["expected_return"], days["target_date"].nunique()
     right, rose = (expected > 0) == (actual > 0), actual > 0
-    leads = (mean(right.astype(int) - rose), mean(actual**2 - (actual - expected) ** 2))
-    shown = count >= _FEWEST_DAYS_TO_SHOW_SKILL and all(lead.interval(weeks(days))[0] > 0 for lead in leads)
+    gains = (right.astype(int) - rose, actual**2 - (actual - expected) ** 2)
+    shown = count >= _FEWEST_DAYS_TO_SHOW_SKILL and all(beats_baseline(gain, weeks(days)) for gain in gains)
     ratio, last = mse(actual, expected).over(mse(actual, 0)).value, days["target_date"].max()
     statement = (
         f"{'Skill shown' if shown else 'No skill shown'}: over {count} trading days to {last:%Y-%m-%d}"

@@ -56,7 +56,7 @@ def _refitting(panel: DailyPanel, spec: ModelSpec) -> np.ndarray:
 
 
 def tuned_window(panel: DailyPanel, spec: ModelSpec, rows: np.ndarray) -> int | None:
-    """The days of history that would have forecast the last month best. The linear model, being exact, is the judge."""
+    """The days of history with which the linear model, the quickest, would have forecast the last month best."""
     judged = panel.last_days(rows, _WINDOW_JUDGED_ON_DAYS)
     earlier = rows[panel.known[rows] <= panel.made[judged].min()]
     longest = len(np.unique(panel.day[earlier]))

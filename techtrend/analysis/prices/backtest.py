@@ -14,7 +14,7 @@ from techtrend.analysis.prices.published_call import PUBLISHED_FEWEST_DAYS, Scal
 def rival_forecasts(
     histories: Mapping[str, History], forecasts: pd.DataFrame, usual_drift: float
 ) -> Iterator[pd.DataFrame]:
-    """For the shares in `forecasts`: the paper's Elastic Net, and the baseline if it is not among them already."""
+    """For the shares in `forecasts`: the published Elastic Net, and the baseline if it is not among them already."""
     forecast = [histories[ticker] for ticker in forecasts["ticker"].unique()]
     if BASELINE not in forecasts["model"].to_numpy():
         panel = Pool(poolable(histories.values()), usual_drift).latest(forecast)

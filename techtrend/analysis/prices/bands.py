@@ -24,7 +24,7 @@ def chance_of_rise(bands: np.ndarray) -> np.ndarray:
 
 
 def forecast_rows(origins: pd.DataFrame, bands: Mapping[str, np.ndarray]) -> pd.DataFrame:
-    """Rows of `forecasts`, by model, then horizon, then origin. A model's bands have those two axes the other way."""
+    """Rows of `forecasts`, by model, then horizon, then origin. A model's bands are origins x horizons x 3."""
     return pd.concat(
         origins.assign(horizon_days=horizon, model=model, p_up=chance_of_rise(own[:, at])).assign(
             **dict(zip(BAND_COLUMNS, np.expm1(own[:, at]).T, strict=True))
@@ -53,7 +53,7 @@ def score_forecasts(task: str, forecasts: pd.DataFrame) -> pd.DataFrame:
 
 
 def _measures(actual: np.ndarray, forecasts: pd.DataFrame) -> dict[str, Measure]:
-    # A path of the paper's that ends at zero would have an infinite error, and so drop out of the score.
+    # A published method's path that ends at zero would have an infinite error, and so drop out of the score.
     bands = np.log1p(forecasts[BAND_COLUMNS].to_numpy(float).clip(min=-0.99))
     low, median, high = bands.T
     return {

@@ -4,8 +4,6 @@ A real jump comes with heavy trading, and often unfolds within the day. A bad sp
 day's prices by a round factor overnight, while the money that changes hands stays about the same.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 
@@ -18,10 +16,11 @@ _UNDONE_WITHIN_DAYS = 10
 _SPLITS = np.log([1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30])
 
 
-def daily_returns(prices: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
+def daily_returns(prices: pd.DataFrame, *, hindsight: bool = True) -> tuple[np.ndarray, pd.DataFrame]:
     """One share's log returns, dividends included and NaN where unknown, and the days set aside.
 
     `prices` is in date order with positive closes. The days have the columns date, price_ratio and reason.
+    Without `hindsight` each day is judged by itself and the days before it, so later rows cannot change its return.
     """
     adjusted = prices["adj_close"].to_numpy(float)
     plain = np.diff(np.log(prices["close"].to_numpy(float)), prepend=np.nan)
@@ -31,9 +30,10 @@ def daily_returns(prices: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
     # Adjusting can only explain a move away. Where it makes one, the plain close is the truth.
     misadjusted = np.abs(loaded) > np.abs(plain) + np.log(1.25)
     # A feed that does so again and again has the smaller dividends wrong too.
-    returns = np.where(misadjusted | (misadjusted.sum() >= 3), plain, loaded)
+    times_misadjusted = misadjusted.sum() if hindsight else misadjusted.cumsum()
+    returns = np.where(misadjusted | (times_misadjusted >= 3), plain, loaded)
     reasons = dict.fromkeys(np.flatnonzero(misadjusted).tolist(), "broken adjusted close")
-    for day, reason in list(_false_jumps(prices, returns)):
+    for day, reason in _false_jumps(prices, returns, hindsight).items():
         returns[day], reasons[day] = np.nan, reason
 
     days = np.array(sorted(reasons), dtype=int)
@@ -52,17 +52,26 @@ def cleaned_prices(prices: pd.DataFrame) -> pd.DataFrame:
     return bars.assign(adj_close=adjusted, volume=prices["volume"].fillna(0))
 
 
-def _false_jumps(prices: pd.DataFrame, returns: np.ndarray) -> Iterator[tuple[int, str]]:
+def _false_jumps(prices: pd.DataFrame, returns: np.ndarray, hindsight: bool) -> dict[int, str]:
+    """The reason for each, by its row."""
     jumps = np.flatnonzero(np.abs(returns) > _JUMP).tolist()
     overnight = np.array([day for day in jumps if _leapt_overnight(prices, day, returns[day])], dtype=int)
-    for day in overnight:
-        size = abs(returns[day])
-        near = overnight[np.abs(overnight - day) <= _UNDONE_WITHIN_DAYS]
-        undone = (np.abs(returns[near] + returns[day]) < 0.08 * size).any()
+    found: dict[int, str] = {}
+    for day in overnight.tolist():
+        size, seen = abs(returns[day]), returns if hindsight else returns[: day + 1]
+        near = overnight[(np.abs(overnight - day) <= _UNDONE_WITHIN_DAYS) & (overnight < len(seen))]
+        opposites = near[np.abs(returns[near] + returns[day]) < 0.08 * size].tolist()
         if abs(size - np.log(100)) < 0.3:
-            yield day, "100x error"
-        elif size > _BEYOND_ANY_MARKET or undone or _looks_like_split(prices, returns, day):
-            yield day, "bad split"
+            found[day] = "100x error"
+        elif size > _BEYOND_ANY_MARKET:
+            found[day] = "bad split"
+        elif opposites:
+            # A jump and its reversal are kept or set aside together, or every later price would be off by the jump.
+            if hindsight or any(earlier in found for earlier in opposites):
+                found[day] = "bad split"
+        elif _looks_like_split(prices, seen, day):
+            found[day] = "bad split"
+    return found
 
 
 def _leapt_overnight(prices: pd.DataFrame, day: int, move: float) -> bool:

@@ -1,7 +1,7 @@
 """A share's usable history, and whether it is in a state to be forecast."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from techtrend.analysis.prices.faults import daily_returns
+from techtrend.core.fingerprint import fingerprint
 
 YEAR = 250
 """Trading days."""
@@ -19,6 +20,7 @@ FEWEST_DAYS = 240
 _LONGEST_HOLIDAY_DAYS = 10
 _TOO_OLD_DAYS = 30
 _HALTED_DAYS = 5
+_FINGERPRINT_STEP = 0.01
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,13 @@ class History:
     returns: np.ndarray
     """Each day's log return; NaN where it is unknown or set aside."""
     set_aside: pd.DataFrame
-    idle_days: int
-    """Rows at the end on which nothing traded."""
+    traded: np.ndarray
+    """For each of `rows`, whether it is among `days`."""
+
+    @property
+    def idle_days(self) -> int:
+        """Rows at the end on which nothing traded."""
+        return int(np.argmax(self.traded[::-1]))
 
     @property
     def dates(self) -> np.ndarray:
@@ -51,6 +58,14 @@ class History:
         levels, later = self.log_prices, np.full(len(self.days), np.nan)
         later[:-horizon] = levels[horizon:] - levels[:-horizon]
         return later
+
+    def without_hindsight(self) -> "History":
+        """With each day's return as it was judged on that day. Features of past days must be built from this.
+
+        A fall that is undone a week later is known to be false only from then on.
+        """
+        returns, set_aside = daily_returns(self.rows, hindsight=False)
+        return replace(self, returns=_without_gaps(returns[self.traded], self.days), set_aside=set_aside)
 
 
 class Condition(NamedTuple):
@@ -72,10 +87,33 @@ def history_of(prices: pd.DataFrame) -> History:
     # Feeds fill holidays and halts with the last close, and those are not trading days.
     idle = (unchanged & (prices["volume"] == 0) | frozen & ~(prices["volume"] > 0)).to_numpy()
     returns, set_aside = daily_returns(prices)
-    days, returns = prices[~idle].reset_index(drop=True), returns[~idle]
-    # The change across a hole in the feed, or a long halt, is not one day's.
-    returns[(days["date"].diff().dt.days > _TOO_OLD_DAYS).to_numpy()] = np.nan
-    return History(ticker, prices, days, returns, set_aside, idle_days=int(np.argmin(idle[::-1])))
+    days = prices[~idle].reset_index(drop=True)
+    return History(ticker, prices, days, _without_gaps(returns[~idle], days), set_aside, traded=~idle)
+
+
+def _without_gaps(returns: np.ndarray, days: pd.DataFrame) -> np.ndarray:
+    """The change across a hole in the feed, or a long halt, is not one day's return, so it becomes NaN."""
+    return np.where(days["date"].diff().dt.days > _TOO_OLD_DAYS, np.nan, returns)
+
+
+def past_fingerprint(histories: Iterable[History], day: date) -> str:
+    """Of the prices before `day`. It changes when a history is added, withdrawn or corrected.
+
+    Each share counts by the sum of its absolute daily moves. These are taken from the plain close, which a dividend
+    does not restate and a split only rescales. The sum is coarsened, so that rounding in a feed seldom shows.
+    """
+    sizes = {}
+    for history in histories:
+        moves = np.abs(np.diff(np.log(history.days["close"].to_numpy(float)), prepend=np.nan))
+        counted = (history.dates < np.datetime64(day)) & ~np.isnan(history.returns)
+        if counted.any():
+            sizes[history.ticker] = coarse(np.nansum(moves[counted]))
+    return fingerprint(sizes)
+
+
+def coarse(total: float) -> int:
+    """A total of zero or more, in steps of 1% (of 0.01 near zero)."""
+    return round(np.log1p(total) / _FINGERPRINT_STEP)
 
 
 def condition_of(history: History, as_of: date, newest: date, fewest_days: int = FEWEST_DAYS) -> Condition:

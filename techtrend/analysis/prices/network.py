@@ -43,7 +43,7 @@ def suggest(trial: Trial) -> dict[str, Any]:
 
 
 def _cautious_loss(caution: float, bands: Tensor, surprises: Tensor) -> Tensor:
-    """Years are few and shares move together, so chance patterns abound: leaving the baseline has a price."""
+    """Pinball loss plus a penalty on departing from the baseline, since few independent years invite overfitting."""
     departures = (bands - bands.new_tensor(NORMAL_BAND)).square().mean()
     return pinball_loss(bands, surprises) + caution * (bands[..., 1].square().mean() + 0.2 * departures)
 

@@ -28,9 +28,10 @@ class OriginPanel:
     origins: pd.DataFrame
     """ticker and origin_date."""
     sequences: np.ndarray
+    """The network's input: origins x 12 steps of 20 days x FEATURES."""
     drift: np.ndarray
     spread: np.ndarray
-    """With `drift`, the baseline: the standard deviation and mean of the log return."""
+    """The baseline: `drift` is the mean of the log return, and this its standard deviation."""
     later: np.ndarray
     """The log return that followed; NaN until it is known."""
     known: np.ndarray
@@ -54,6 +55,7 @@ class Pool:
 
     def __init__(self, histories: Sequence[History], usual_drift: float) -> None:
         self.histories, self.last_date = histories, max(history.last_date for history in histories)
+        self._usual_drift = usual_drift
         returns = pd.Series(np.concatenate([history.returns for history in histories]))
         self._market = returns.groupby(np.concatenate([history.dates for history in histories])).mean().fillna(0)
         # The pool's mean return so far, trusted as far as its standard error allows. Shares that move together
@@ -64,9 +66,10 @@ class Pool:
         self._drift = usual_drift + (past.mean().fillna(0) * YEAR - usual_drift) * precision * self._drift_variance
 
     def past(self, most: int) -> OriginPanel:
-        """Origins spread evenly over all histories, about `most` of them: neighbouring days say much the same."""
+        """About `most` origins, spread evenly over all histories, since neighbouring days say much the same."""
         stride = max(2, sum(len(history.days) for history in self.histories) // most)
-        return self._panel([(each, np.arange(FEWEST_DAYS - 1, len(each.days), stride)) for each in self.histories])
+        then = Pool([history.without_hindsight() for history in self.histories], self._usual_drift)
+        return then._panel([(each, np.arange(FEWEST_DAYS - 1, len(each.days), stride)) for each in then.histories])
 
     def latest(self, histories: Sequence[History]) -> OriginPanel:
         return self._panel([(history, np.array([len(history.days) - 1])) for history in histories])

@@ -14,7 +14,7 @@ from techtrend.analysis.learning.splits import Fold, even_edges, walk_forward
 from techtrend.analysis.learning.training import Examples
 from techtrend.analysis.learning.tuning import Outcome, Report, tune
 from techtrend.analysis.prices.bands import BASELINE, NORMAL_BAND, forecast_rows, score_forecasts
-from techtrend.analysis.prices.history import HORIZONS, History
+from techtrend.analysis.prices.history import HORIZONS, History, past_fingerprint
 from techtrend.analysis.prices.network import network_of, suggest, trained
 from techtrend.analysis.prices.panel import OriginPanel, Pool
 from techtrend.analysis.prices.skill import Skill, blend, judge_skill
@@ -32,8 +32,8 @@ _TUNING_FOLDS, _RECORD_FOLDS = 2, 5
 @dataclass(frozen=True)
 class PooledModel:
     trained_to: str
-    contents: dict[str, float]
-    """Each share's sum of absolute returns up to that day: enough to notice that its past has been changed."""
+    fingerprint: str
+    """`past_fingerprint` of the histories that it learned from."""
     skills: list[Skill] = field(default_factory=lambda: [Skill() for _ in HORIZONS])
     scores: list[dict[str, Any]] = field(default_factory=list)
     params: dict[str, Any] | None = None
@@ -51,25 +51,19 @@ class PooledModel:
         skills = [Skill(**skill) for skill in saved.details["skills"]]
         return replace(cls(**saved.details), skills=skills, arrays=saved.arrays)
 
-    def still_describes(self, pool: Pool) -> bool:
-        """Later days and restated dividends leave it valid; an added, withdrawn or corrected history does not."""
-        now = _contents(pool, self.trained_to)
-        return now.keys() == self.contents.keys() and np.allclose(
-            [now[ticker] for ticker in self.contents], list(self.contents.values()), rtol=0.005
-        )
-
 
 def train_pooled(
     pool: Pool, settings: PriceSettings, seed: int, checkpoints: CheckpointStore, map: Map = map
 ) -> PooledModel:
     panel, trained_to = pool.past(_ORIGINS), pool.last_date.isoformat()
+    learned_from = past_fingerprint(pool.histories, pool.last_date)
     made, first_known, end = panel.made, panel.known[:, 0], np.datetime64(trained_to) + 1
     record = walk_forward(made, first_known, even_edges(made, _RECORD_FOLDS, _RECORD_FROM))
     tuning = walk_forward(made, first_known, even_edges(made, _TUNING_FOLDS, _TUNING_FROM, _RECORD_FROM))
     # Tuning may not see an outcome that falls in the years of the record.
     checks = [_examples(panel, fold.test, record[0].start) for fold in tuning] if record else []
     if not checks or np.isnan(checks[0].targets).all():
-        return PooledModel(trained_to, _contents(pool, trained_to))
+        return PooledModel(trained_to, learned_from)
 
     trainings = [_examples(panel, fold.train, fold.start) for fold in tuning]
     objective = partial(_tuning_loss, list(zip(trainings, checks, strict=True)), seed)
@@ -83,7 +77,7 @@ def train_pooled(
     final = trained(tuned.params, seed, _examples(panel, np.flatnonzero(first_known < end), end))
     return PooledModel(
         trained_to,
-        _contents(pool, trained_to),
+        learned_from,
         skills,
         scores.to_dict("records"),
         tuned.params,
@@ -111,7 +105,7 @@ def _examples(panel: OriginPanel, rows: np.ndarray, before: np.datetime64) -> Ex
 
 
 def _tuning_loss(folds: list[tuple[Examples, Examples]], seed: int, trial: Trial, report: Report) -> Outcome:
-    """The pinball loss over the baseline's. A poor first fold spares the next."""
+    """The pinball loss over the baseline's. A poor first fold prunes the trial."""
     params, own, baseline = suggest(trial), 0.0, 0.0
     for number, (training, check) in enumerate(folds):
         if number:
@@ -137,8 +131,3 @@ def _judge_record(panel: OriginPanel, folds: list[Fold], predicted: np.ndarray) 
     forecasts = forecast_rows(panel.origins.iloc[rows], {BASELINE: baseline, "lstm": network})
     forecasts["actual_return"] = np.tile(np.expm1(actual).T.ravel(), 2)
     return skills, score_forecasts("price outlook", forecasts)
-
-
-def _contents(pool: Pool, day: str) -> dict[str, float]:
-    moves = {each.ticker: np.abs(each.returns[each.dates <= np.datetime64(day)]) for each in pool.histories}
-    return {ticker: float(np.nansum(own)) for ticker, own in moves.items()}

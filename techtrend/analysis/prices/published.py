@@ -126,7 +126,7 @@ def published_outlook(
 
     both = np.column_stack([approach.path for approach in approaches])
     blender = LinearRegression().fit(both[:_BLEND_DAYS], prices.closes[-_BLEND_DAYS:])
-    # A regression on so few days can run wild. The rule is the paper's, but no price is below zero.
+    # A regression on so few days can run wild. The rule is as published, but no price is below zero.
     blend = blender.predict(both).clip(min=0)
     trend = trend_of(blend[: settings.path_days], prices.closes[:-_BLEND_DAYS])
     paths = [(each.name, each.best, each.path) for each in approaches] + [("blend", "linear regression", blend)]

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from techtrend.analysis.learning.metrics import BAND, brier, pinball_losses
+from techtrend.analysis.learning.skill import RISK, beats_baseline
 from techtrend.analysis.prices.bands import chance_of_rise
 from techtrend.analysis.prices.history import HORIZONS, YEAR
 
 _WEIGHTS = np.linspace(0, 1, 11)
 _LEAST_GAIN, _LEAST_ODDS_GAIN = 0.005, 0.02
 # One chance in twenty of any false claim, shared among the horizons. One that shows skill passes its share on.
-_RISK = 0.05 / len(HORIZONS)
+_RISK = RISK / len(HORIZONS)
 _FEWEST_PERIODS = 4
 _SHORTEST_PERIOD = 63
 
@@ -80,11 +80,4 @@ def _wins(actual: np.ndarray, baseline: np.ndarray, network: np.ndarray, periods
     # The test is of an even blend, fixed beforehand: testing the best weight would reward the search for it.
     gains = pinball_losses(actual, baseline) - pinball_losses(actual, blend(baseline, network, 0.5))
     worthwhile = _loss_ratios(actual, baseline, network).min() < 1 - _LEAST_GAIN
-    return bool(worthwhile) and _beyond_chance(gains, periods, risk)
-
-
-def _beyond_chance(gains: np.ndarray, periods: np.ndarray, risk: float) -> bool:
-    """A one-sided t-test in which a period is one observation, and neighbours count as overlapping."""
-    sums = np.bincount(periods, gains - gains.mean())
-    variance = (sums @ sums + 2 * np.maximum(0, sums[1:] @ sums[:-1])) * len(sums) / (len(sums) - 1)
-    return bool(gains.sum() > stdtrit(len(sums) - 1, 1 - risk) * np.sqrt(variance))
+    return bool(worthwhile) and beats_baseline(gains, periods, risk)

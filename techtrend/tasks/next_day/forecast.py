@@ -14,6 +14,7 @@ from techtrend.analysis.next_day.nightly import update
 from techtrend.analysis.next_day.panel import (
     FEWEST_DAYS,
     FEWEST_TRAINING_DAYS,
+    INPUT_OF,
     DailyPanel,
     Inputs,
     build_panel,
@@ -23,6 +24,7 @@ from techtrend.analysis.next_day.panel import (
 from techtrend.analysis.prices.history import History
 from techtrend.core.checkpoint import Checkpoint
 from techtrend.core.errors import InputError
+from techtrend.core.fingerprint import code_fingerprint
 from techtrend.core.notice import Notice
 from techtrend.core.progress import log
 from techtrend.core.step import Step
@@ -35,7 +37,6 @@ from techtrend.tasks.runtime.context import Context
 
 _STALE_DAYS = 10
 _LARGE_NETWORK = 500
-_INPUT_OF = {"sentiment": "tweets", "earnings": "earnings", "macro": "macro"}
 _FETCH_SETTINGS = {"fred_series", "sec_contact", "fred_url", "fred_keyless_url", "sec_url", "sec_tickers_url"}
 
 
@@ -51,16 +52,15 @@ def forecast_next_day(context: Context, names: Sequence[str] = (), *, retrain: b
         step.frames = {NEXT_DAY_FORECASTS: pd.DataFrame(), SCORES: pd.DataFrame()}
         if not (tickers := _long_enough(context, step, wanted, histories)):
             return step
-        shaping = [settings.model_dump(exclude={*_FETCH_SETTINGS, "compare", "cost_bps"}), context.settings.seed]
-        store = ModelStore(context.home, context.run, "next-day", [*shaping, sorted(tickers)])
+        store = _model_store(context, tickers)
         start = None if retrain else store.newest("start")
         if start and (as_of - date.fromisoformat(start.details["trained"])).days > settings.reuse_days:
             start = None
         panel = _panel(context, step, histories, tickers, pd.Timestamp(start.details["since"]) if start else None)
-        updates = {
-            subject: (pool, update(pool, settings, context.settings.seed, start and store.newest(f"{subject} model")))
-            for subject, pool in pools(panel, settings).items()
-        }
+        updates = {}
+        for subject, pool in pools(panel, settings).items():
+            saved = start and store.newest(f"{subject} model")
+            updates[subject] = pool, update(pool, histories.values(), settings, context.settings.seed, saved)
         checkpoints = store.checkpoints(panel.rows["date"].max().date(), panel.values)
         for subject, (_, updated) in updates.items():
             if updated.checkpoint:
@@ -93,6 +93,13 @@ def backtest_next_day(context: Context, names: Sequence[str], since: date | None
     return step, str(record.verdict(experiment.days)["statement"])
 
 
+def _model_store(context: Context, tickers: list[str]) -> ModelStore:
+    """Holds the models that this code made for these shares, under these settings and this seed."""
+    code = code_fingerprint("analysis/next_day", "analysis/prices", "analysis/learning")
+    settings = context.settings.next_day.model_dump(exclude={*_FETCH_SETTINGS, "compare", "cost_bps"})
+    return ModelStore(context.home, context.run, "next-day", [code, settings, context.settings.seed, sorted(tickers)])
+
+
 def _wanted(context: Context, names: Sequence[str], histories: dict[str, History]) -> list[str]:
     if names or (histories and context.settings.next_day.tickers):
         return named_tickers(context, names or context.settings.next_day.tickers, histories)
@@ -114,7 +121,7 @@ def _panel(
     context: Context, step: Step, histories: dict[str, History], tickers: list[str], since: pd.Timestamp | None
 ) -> DailyPanel:
     settings = context.settings.next_day
-    loaded = {view: context.read(view) for group, view in _INPUT_OF.items() if group in settings.groups}
+    loaded = {view: context.read(view) for group, view in INPUT_OF.items() if group in settings.groups}
     tweets = loaded.pop("tweets", pd.DataFrame(columns=["created_at"]))
     if since is None:
         times = tweets["created_at"].dropna()
@@ -142,7 +149,10 @@ def _panel(
 def _testable(
     step: Step, histories: dict[str, History], tickers: list[str], since: pd.Timestamp, *, alone: bool
 ) -> list[str]:
-    """A pooled model can forecast a share that it has not learned from, and learn from one that has ended."""
+    """The shares to keep. A model for one share `alone` needs its prices both before and after `since`.
+
+    A pooled model can forecast a share that it has not learned from, and learn from one that has ended.
+    """
     needed = WARM_UP_DAYS + FEWEST_TRAINING_DAYS
     before = {ticker: int(np.searchsorted(histories[ticker].dates, since.to_datetime64())) for ticker in tickers}
     lasting = [ticker for ticker in tickers if before[ticker] < len(histories[ticker].days)]

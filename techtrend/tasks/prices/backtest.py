@@ -1,8 +1,8 @@
 """Replaying the price outlook at past year-ends, and scoring it against what followed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,13 +16,14 @@ from techtrend.core.progress import log
 from techtrend.core.step import Step
 from techtrend.core.tables.prices import BACKTEST_FORECASTS, FORECASTS, OUTLOOK_WEIGHTS
 from techtrend.core.tables.runs import SCORES
-from techtrend.storage.results import start_run
-from techtrend.tasks.prices.methods import add_outlook
+from techtrend.tasks.prices.calls import add_outlook
 from techtrend.tasks.prices.outlook import NO_PRICES, named_tickers, read_histories
 from techtrend.tasks.runtime.context import Context
+from techtrend.tasks.runtime.replay import replay, year_ends
 
 _TASK = "price backtest"
-_FIRST_YEARS_SKIPPED = 3
+# Without --since the earliest year-ends are skipped, because too little can have been learned by then.
+_YEAR_ENDS_SKIPPED = 2
 
 
 def backtest_prices(
@@ -35,45 +36,46 @@ def backtest_prices(
     wanted = named_tickers(context, tickers, histories) if tickers else list(histories)
     scored = {ticker: histories[ticker] for ticker in wanted if ticker in histories}
     with context.step(_TASK) as step:
-        replays = [_replay(context, date(year, 12, 31), scored) for year in _years(scored, since, until)]
-        forecasts = pd.concat([replay.frames[BACKTEST_FORECASTS] for replay in replays])
+        compute, score = partial(_outlook_and_rivals, list(scored)), partial(_store_with_outcomes, context, scored)
+        replays = replay(context, _origins(scored, since, until), compute, score)
+        forecasts = pd.concat([year.frames[BACKTEST_FORECASTS] for year in replays])
         step.frames[SCORES] = score_forecasts(_TASK, forecasts)
         step.parts[SCORES] = [f"{_TASK}|{horizon} days" for horizon in HORIZONS]
-        # A share that had just been listed at some year-end is no news; a failure or a hurried search is.
-        raised = (notice for replay in replays for notice in replay.notices)
+        # A share that had just been listed at some year-end needs no notice. A failure, or tuning cut short, does.
+        raised = (notice for year in replays for notice in year.notices)
         step.notices += dict.fromkeys(notice for notice in raised if notice.level == "error" or not notice.subject)
         if step.frames[SCORES].empty:
             step.notices.append(Notice("warning", None, "No share had enough history at those year-ends to be scored."))
     return step, replays
 
 
-def _years(histories: dict[str, History], since: int | None, until: int | None) -> range:
-    """Year-ends with a year of prices before them and a month after. By default the first three are left to learn."""
+def _origins(histories: dict[str, History], since: int | None, until: int | None) -> list[date]:
+    """Year-ends with a year of prices before them and a month after."""
     spans = [history.dates[[0, -1 - HORIZONS[0]]] for history in poolable(histories.values())]
     years = pd.DatetimeIndex(np.concatenate(spans)).year if spans else [0]
-    first, last = min(years) + 1, max(years) - 1
-    start = max(first, since or min(first + _FIRST_YEARS_SKIPPED - 1, last, until or last))
-    if not (chosen := range(start, min(last, until or last) + 1)):
+    origins = year_ends(range(min(years) + 1, max(years)), since, until)
+    if not origins:
         raise InputError(
             "No year-end in that range has a year of prices before it and a month after it."
             " Widen --since and --until, or load a longer history."
         )
-    return chosen
+    return origins if since else origins[_YEAR_ENDS_SKIPPED:] or origins[-1:]
 
 
-def _replay(outer: Context, day: date, later: dict[str, History]) -> Step:
-    run, settings = outer.run, outer.settings
-    replay = start_run(outer.warehouse, "backtest prices", day, run.preset, run.scope, settings.model_dump_json())
-    context = replace(outer, run=replay)
-    log.info("Replaying %s", day)
-    with context.step("price replay") as step:
-        histories, outlook = read_histories(context), Step("outlook")
-        add_outlook(context, outlook, histories, [ticker for ticker in later if ticker in histories])
-        forecasts = outlook.frames[FORECASTS]
-        if not forecasts.empty:
-            rivals = rival_forecasts(histories, forecasts, settings.prices.usual_drift)
-            forecasts = pd.concat([forecasts, *rivals], ignore_index=True)
-        step.frames[BACKTEST_FORECASTS] = with_outcomes(forecasts, later)
+def _outlook_and_rivals(tickers: list[str], then: Context) -> Step:
+    log.info("Replaying %s", then.run.as_of)
+    histories, outlook = read_histories(then), Step("outlook")
+    add_outlook(then, outlook, histories, [ticker for ticker in tickers if ticker in histories])
+    if len(forecasts := outlook.frames[FORECASTS]):
+        rivals = rival_forecasts(histories, forecasts, then.settings.prices.usual_drift)
+        outlook.frames[FORECASTS] = pd.concat([forecasts, *rivals], ignore_index=True)
+    return outlook
+
+
+def _store_with_outcomes(context: Context, later: dict[str, History], origin: date, outlook: Step) -> Step:
+    """Each year-end is stored as a run of its own, which gives its rows their as_of_date."""
+    with context.at(origin).recorded().step("price replay") as step:
+        step.frames[BACKTEST_FORECASTS] = with_outcomes(outlook.frames[FORECASTS], later)
         step.parts[BACKTEST_FORECASTS] = list(later)
         step.notices += outlook.notices
         if OUTLOOK_WEIGHTS in outlook.frames:

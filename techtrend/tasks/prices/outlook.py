@@ -13,7 +13,7 @@ from techtrend.core.notice import Notice
 from techtrend.core.step import Step
 from techtrend.core.tables.news import COMPANY_SIGNALS
 from techtrend.core.tables.prices import FORECASTS, PRICE_CALLS, SET_ASIDE_DAYS
-from techtrend.tasks.prices.methods import add_outlook
+from techtrend.tasks.prices.calls import add_outlook
 from techtrend.tasks.runtime.context import Context
 
 NO_PRICES = "No prices are loaded up to {as_of}. Load some with `techtrend ingest prices`."
