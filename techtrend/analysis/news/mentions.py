@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from techtrend.analysis.news import wordlists
-from techtrend.analysis.news.cleaning import signatures
+from techtrend.analysis.news.cleaning import outlet_names
 from techtrend.analysis.news.terms import Occurrences
 from techtrend.analysis.news.tokens import END, Ints, Mask, Tokens, split, tokenize, word_of, words_of
 from techtrend.core.companies import Company
@@ -20,7 +20,7 @@ _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 def company_mentions(titles: Sequence[str] | pd.Series, companies: Sequence[Company]) -> pd.DataFrame:
     """One row per `story`, a position in `titles`, and `company` that it names."""
     tokens = tokenize(titles)
-    found = find_mentions(tokens, ~signatures(tokens), companies)
+    found = find_mentions(tokens, ~outlet_names(tokens), companies)
     names = pd.array([company.name for company in companies], dtype="str")
     return pd.DataFrame({"story": found.story, "company": names[found.term]})
 
