@@ -4,7 +4,7 @@ import pytest
 
 import techtrend
 from techtrend.analysis.next_day.closes import closes_around
-from techtrend.analysis.next_day.outside import by_trading_day
+from techtrend.analysis.next_day.external_features import by_trading_day
 from techtrend.analysis.sentiment.examples import training_set_from
 from techtrend.analysis.sentiment.model import TrainingSetup, score_tweets
 from techtrend.analysis.sentiment.text import plain, terms

@@ -29,7 +29,7 @@ def rank_companies(
 ) -> pd.DataFrame:
     """The companies that burst, the heaviest first, with `selected` and `reason` as the news alone has them."""
     own = bursts.table.dropna(subset="company").reset_index()
-    own["score"] = _surprise(mentions, own) * own.interest
+    own["score"] = _company_weights(mentions, own) * own.interest
     main = own.sort_values("score", ascending=False, kind="stable").drop_duplicates("company").set_index("company")
     first_story = bursts.evidence.drop_duplicates("burst_id").set_index("burst_id").story
     recent = own[(own.interest >= LEAST_INTEREST) | (since is not None)]
@@ -66,7 +66,7 @@ def _alias(first_word: str, company: Company) -> str:
     return f' (most often as "{min(aliases, key=len)}")' if aliases else ""
 
 
-def _surprise(mentions: Occurrences, own: pd.DataFrame) -> pd.Series:
+def _company_weights(mentions: Occurrences, own: pd.DataFrame) -> pd.Series:
     """Per company burst: the log-likelihood ratio of its stories against that company's share in quiet times.
 
     The detector's baseline includes the burst itself, which understates a long rise. And attention swings by a fraction

@@ -37,8 +37,8 @@ NEWSROOM_WORDS = _words("""
     finally official officially available coming million billion build building built run running work working
 """)
 
-NOT_PLURALS = _words("windows https rails teams threads arms means physics")
-"""In headlines these are names or subjects of their own."""
+NOT_PLURALS = _words("windows https rails teams threads arms means physics leaves halves")
+"""In headlines these are names, verbs or subjects of their own."""
 
 WHAT_COMPANIES_DO_AND_HAVE = _words("""
     's says said announces announced launches launched unveils unveiled releases introduces reveals confirms acquires

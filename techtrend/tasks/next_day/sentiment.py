@@ -5,7 +5,7 @@ from datetime import date
 import pandas as pd
 
 from techtrend.analysis.next_day.closes import closes_around
-from techtrend.analysis.next_day.outside import by_trading_day
+from techtrend.analysis.next_day.external_features import by_trading_day
 from techtrend.analysis.sentiment.examples import TrainingSet, training_set_from
 from techtrend.analysis.sentiment.model import SUBJECT, TASK, Scored, TrainingSetup, describe_model, score_tweets
 from techtrend.analysis.sentiment.text import with_tickers
@@ -58,8 +58,11 @@ def sentiment_of_shares(
     wanted = wanted[wanted["ticker"].isin(tickers)]
     if wanted.empty:
         return wanted
-    earlier = (tweets["created_at"] < cutoff) | (tweets["created_at"].isna() & tweets["label"].notna())
-    return _scored(context, wanted, learn_from=tweets[earlier])[1].tweets
+    last_day = min((cutoff - pd.Timedelta(days=1)).date(), context.run.as_of)
+    earlier = context.at(last_day).read("tweets")
+    # An undated tweet may be a later one, so it is used only as a labelled example.
+    usable = earlier["created_at"].notna() | earlier["label"].notna()
+    return _scored(context, wanted, learn_from=earlier[usable])[1].tweets
 
 
 def _scored(context: Context, tweets: pd.DataFrame, learn_from: pd.DataFrame) -> tuple[TrainingSet, Scored]:
