@@ -43,8 +43,8 @@ def fragments(bursts: pd.DataFrame, stories: sparse.csr_array) -> Mask:
     part, whole = _contained(bursts, words)
     sizes, lengths = bursts.stories.to_numpy(), words.map(len).to_numpy()
     needed = (sizes - bursts.expected_stories.to_numpy()) / 2
-    standing = bursts.weight.mask(bursts.company.notna(), np.inf).rank(method="first").to_numpy()
-    better = (lengths[whole] > lengths[part]) | (standing[whole] > standing[part])
+    priority = bursts.weight.mask(bursts.company.notna(), np.inf).rank(method="first").to_numpy()
+    better = (lengths[whole] > lengths[part]) | (priority[whole] > priority[part])
     possible = better & (sizes[whole] >= needed[part])
     part, whole = part[possible], whole[possible]
     shared = np.empty(len(part))
