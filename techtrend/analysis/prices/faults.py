@@ -76,7 +76,8 @@ def _false_jumps(prices: pd.DataFrame, returns: np.ndarray, hindsight: bool) -> 
 
 def _leapt_overnight(prices: pd.DataFrame, day: int, move: float) -> bool:
     """Whether most of the move lies between the two days' ranges, where nothing traded."""
-    before, after = (prices[["low", "high", "close"]].iloc[row].loc[lambda bar: bar > 0] for row in (day - 1, day))
+    bars = np.column_stack([prices[name].to_numpy(float)[day - 1 : day + 1] for name in ("low", "high", "close")])
+    before, after = (bar[bar > 0] for bar in bars)
     gap = np.log(max(after.min() / before.max(), before.min() / after.max()))
     return bool(gap > 0.7 * abs(move) or abs(move) > _BEYOND_ANY_MARKET)
 
