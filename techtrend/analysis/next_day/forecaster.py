@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import torch
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import ridge_regression
 from torch import nn
 
 from techtrend.analysis.learning.networks import Recurrent, feed_forward
@@ -132,12 +132,18 @@ def linear_forecasts(panel: DailyPanel, spec: ModelSpec, train: np.ndarray, test
 
 def ridge(examples: Examples, held_out: np.ndarray) -> np.ndarray:
     """The weights and then the intercept, under the penalty that does best on the held-out rows."""
-    inputs, targets = examples.inputs[:, -1].astype(float), examples.targets
-    # `Ridge` takes one penalty for each target, so copies of the target try them all in one fit.
-    tried = Ridge(_PENALTIES).fit(inputs[~held_out], np.tile(targets[~held_out], len(_PENALTIES)))
-    errors = ((tried.predict(inputs[held_out]) - targets[held_out]) ** 2).sum(axis=0)
-    best = Ridge(_PENALTIES[errors.argmin()]).fit(inputs, targets[:, 0])
-    return np.append(best.coef_, best.intercept_)
+    inputs, targets = examples.inputs[:, -1].astype(float), examples.targets[:, 0]
+    weights, intercepts = _ridge_fits(inputs[~held_out], targets[~held_out], _PENALTIES)
+    errors = ((inputs[held_out] @ weights.T + intercepts - targets[held_out, None]) ** 2).sum(axis=0)
+    return np.append(*_ridge_fits(inputs, targets, _PENALTIES[[errors.argmin()]]))
+
+
+def _ridge_fits(inputs: np.ndarray, targets: np.ndarray, penalties: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Weights (penalties x features) and intercepts. Tuning calls this often, and `Ridge` spends longer on checks."""
+    centre = inputs.mean(axis=0)
+    copies = np.tile(targets[:, None] - targets.mean(), len(penalties))
+    weights = ridge_regression(inputs - centre, copies, penalties, check_input=False).reshape(len(penalties), -1)
+    return weights, targets.mean() - weights @ centre
 
 
 def build_network(settings: NextDaySettings, features: int) -> nn.Module:
