@@ -1,13 +1,14 @@
 """Showing stored results as the brief."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Literal
 
 from techtrend.core.errors import InputError
 from techtrend.core.home import Home
-from techtrend.core.patent_scope import patent_scope
+from techtrend.core.scope import document_scope
 from techtrend.tasks.brief.page import brief_text, save_page, stored_context
 from techtrend.tasks.runtime.context import parse_date
 
@@ -28,6 +29,6 @@ def brief(
     """
     if format not in ("html", "md"):
         raise InputError(f"There is no format '{format}'. Choose html or md.")
-    scope = patent_scope([companies] if isinstance(companies, str) else companies, all)
-    context = stored_context(Home.locate(home), as_of=parse_date(as_of), preset=preset, field=field, scope=scope)
+    scope = replace(document_scope(companies, all), field=field or None)
+    context = stored_context(Home.locate(home), as_of=parse_date(as_of), preset=preset, scope=scope)
     return brief_text(context) if format == "md" else save_page(context, newest=as_of is None)

@@ -7,10 +7,9 @@ from typing import Unpack
 
 import pandas as pd
 
-from techtrend.core.errors import InputError
 from techtrend.core.notice import Notice
-from techtrend.core.patent_scope import patent_scope
-from techtrend.core.run import utc_now
+from techtrend.core.run import RunKind
+from techtrend.core.scope import document_scope
 from techtrend.core.tables import declared_tables
 from techtrend.core.tables import trends as tables
 from techtrend.core.tables.runs import SCORES
@@ -53,9 +52,8 @@ def trends(
 
     `since` leaves out the families first published before it.
     """
-    named, first = [companies] if isinstance(companies, str) else companies, parse_date(since)
-    with open_run("trends", scope=patent_scope(named, all, first), **options) as context:
-        step = rank_trends(context, named, everyone=all, since=first)
+    with open_run("trends", scope=document_scope(companies, all, parse_date(since)), **options) as context:
+        step = rank_trends(context)
     shown = (table for table in declared_tables() if Trends.__annotations__.get(table.name) is pd.DataFrame)
     frames = {table.name: step.frames.get(table, pd.DataFrame()).reindex(columns=table.column_names) for table in shown}
     return Trends(context.run.as_of, context.settings.synthetic, **frames, notices=step.notices)
@@ -84,12 +82,8 @@ def backtest_trends(
     """
     from techtrend.tasks.trends.backtest import grade_past_calls, replay_trends
 
-    last = until or (parse_date(options.get("as_of")) or utc_now()).year
-    if since and since > last:
-        raise InputError(f"--since {since} is later than {last}, the last year to replay. Give an earlier year.")
-    named = [companies] if isinstance(companies, str) else companies
-    with open_run("backtest trends", scope=patent_scope(named, all), **options) as context:
-        steps = replay_trends(context, named, since=since, until=until), grade_past_calls(context, everyone=all)
+    with open_run("backtest trends", None, document_scope(companies, all), RunKind.BACKTEST, **options) as context:
+        steps = replay_trends(context, since=since, until=until or context.run.as_of.year), grade_past_calls(context)
     calls, scores = (
         pd.concat([step.frames[table] for step in steps if len(step.frames[table])] or [steps[0].frames[table]])
         for table in (tables.TREND_CALLS, SCORES)

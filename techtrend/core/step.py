@@ -18,3 +18,5 @@ class Step:
     notices: list[Notice] = field(default_factory=list)
     parts: dict[Table, Sequence[str]] = field(default_factory=dict)
     """Parts of a table, such as tickers, that the step covered even if it has no rows for them. Older rows go."""
+    fingerprint: str | None = None
+    """Of all that decided its results, if a later run may reuse them. See `Context.fingerprint`."""

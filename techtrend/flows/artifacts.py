@@ -5,7 +5,7 @@ import re
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
-from techtrend.core.run import DEFAULT_SCOPE
+from techtrend.core.scope import Scope
 from techtrend.tasks.brief.page import brief_text
 from techtrend.tasks.brief.summary import freshness, ranked_trends, rows_loaded, source_states, trend_changes
 from techtrend.tasks.runtime.context import Context
@@ -31,7 +31,7 @@ def _key(context: Context, name: str) -> str:
     """The UI keeps one history per key, so a replay or a preset never poses as the newest live answer."""
     run = context.run
     marks = [
-        run.scope if run.scope != DEFAULT_SCOPE else "",
+        run.scope.label if run.scope != Scope() else "",
         run.preset if run.preset != "default" else "",
         "" if run.live else "replay",
         "synthetic" if context.settings.synthetic else "",

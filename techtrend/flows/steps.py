@@ -11,13 +11,13 @@ from prefect.cache_policies import NO_CACHE
 from prefect.states import Cancelled, Completed, Failed, State
 
 from techtrend.core.errors import TransientSourceError
-from techtrend.core.notice import Notice
+from techtrend.core.notice import Notice, NoticeCode
 from techtrend.core.progress import stderr
 from techtrend.core.text import printable
 from techtrend.flows.artifacts import publish_artifacts
 from techtrend.tasks.chain import ChainStep, Extent, notices_of, plan, record_unfinished
 from techtrend.tasks.health.alerts import alert_new_trends
-from techtrend.tasks.runtime.context import Context
+from techtrend.tasks.runtime.context import Context, failed_step
 
 FLOW_NAME = "techtrend"
 
@@ -59,7 +59,7 @@ def _as_task(context: Context, step: ChainStep, outcome: Outcome, retry_seconds:
     def attempt() -> State[None]:
         if missing := [name for name in step.needs if name not in outcome.values]:
             message = f"The {step.name} step was skipped, because {missing[0]} did not finish."
-            record_unfinished(context, step.name, message)
+            record_unfinished(context, step.name, Notice("error", None, message, NoticeCode.STEP_SKIPPED))
             return Cancelled(name="Skipped", message=message)
         outcome.failures.pop(step.name, None)
         started = time.perf_counter()
@@ -67,8 +67,7 @@ def _as_task(context: Context, step: ChainStep, outcome: Outcome, retry_seconds:
             outcome.values[step.name] = step.call(context)
         except Exception as error:
             outcome.failures[step.name] = error
-            message = f"The {step.name} step failed: {error}"
-            record_unfinished(context, step.name, message, time.perf_counter() - started)
+            record_unfinished(context, step.name, failed_step(step.name, error), time.perf_counter() - started)
             raise
         finally:
             notices = notices_of(context, step.name)

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from techtrend.core.tables.trends import LIVE_CALLS, REPLAY
 from techtrend.core.text import printable
 from techtrend.report import company_charts, record, trend_charts, wording
 from techtrend.report.companies import Companies
@@ -83,7 +84,9 @@ def _environment(*, html: bool) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update({function.__name__: function for function in _FILTERS}, with_code=_with_code)
-    environment.globals.update(trend_charts=trend_charts, company_charts=company_charts, record=record)
+    environment.globals.update(
+        trend_charts=trend_charts, company_charts=company_charts, record=record, unfiltered=(REPLAY, LIVE_CALLS)
+    )
     return environment
 
 

@@ -51,7 +51,6 @@ COMPARED_TABLES = (trend_tables.TREND_WINDOWS, news.COMPANY_SIGNALS)
 @dataclass(frozen=True)
 class Results:
     run: Run
-    field: str | None
     settings: Settings
     inbox: Path
     tables: Mapping[Table, pd.DataFrame]
@@ -71,8 +70,12 @@ class Results:
         return next(iter(records(self[table].head(1))), None)
 
     @property
-    def paper(self) -> bool:
-        return self.run.preset == "paper"
+    def field(self) -> str | None:
+        return self.run.scope.field
+
+    @property
+    def ranked_by_size(self) -> bool:
+        return self.settings.patents.rank_by == "size"
 
     @cached_property
     def synthetic(self) -> bool:

@@ -4,19 +4,19 @@ import shlex
 from dataclasses import dataclass
 from datetime import datetime
 
+from techtrend.core.documents import Outcome
 from techtrend.core.home import KINDS
-from techtrend.core.notice import Notice
-from techtrend.core.run import DEFAULT_SCOPE
+from techtrend.core.notice import Notice, NoticeCode
 from techtrend.core.tables import news
 from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.runs import NOTICES
+from techtrend.core.tables.trends import LIVE_CALLS, REPLAY
 from techtrend.report.companies import Companies
 from techtrend.report.results import Results, Row, records
 from techtrend.report.trends import Trends
 from techtrend.report.wording import age, capital, counted, day, days_between, listed, percent, short_day, spelled
 
 _LEVELS = ("error", "warning", "info")
-_TOO_LITTLE = "Too little evidence"
 _NEARLY_ALL = 0.9
 _THEMES = 6
 _CHANGES = ("new", "rising", "fading", "merged", "split", "gone")
@@ -43,9 +43,7 @@ class Summary:
         self.results, self.trends, self.companies = results, trends, companies
         # Until patents are loaded, the news is the only answer that there is.
         self.themes = [] if trends.all else themes[:_THEMES]
-        # An earlier failure to write the brief is over, now that one is being written, and a backtest is not news.
-        stored = (row for row in results.rows(NOTICES) if row["step"] != "brief" and "backtest" not in row["step"])
-        notices = {(row["subject"], row["message"]): row for row in stored}.values()
+        notices = {(row["subject"], row["message"]): row for row in results.rows(NOTICES)}.values()
         self.notices = sorted(notices, key=lambda row: _LEVELS.index(row["level"]))
         for row in self.notices:
             subject = None if row["subject"] in KINDS else row["subject"]
@@ -62,7 +60,7 @@ class Summary:
             return f"No patent trends yet. Leading the news: {self.themes[0]['name']}"
         if not self.trends.all:
             return "Too little evidence to rank technologies yet"
-        if self.results.paper:
+        if self.results.ranked_by_size:
             return f"The largest of {counted(len(self.trends.all), 'patent theme')}, by the published method"
         if not rising:
             return "No technology is clearly on the rise"
@@ -74,7 +72,7 @@ class Summary:
 
     def basis(self) -> str:
         if not self.trends.all:
-            reason = capital(self._too_little().removeprefix(f"{_TOO_LITTLE}: "))
+            reason = self._too_little()
             return reason or "No patents have been ranked yet. Load some, then run `techtrend trends`."
         filings = self.results[trend_tables.COMPANY_TRENDS].groupby("company").families.sum()
         filers = filings.sort_values(ascending=False, kind="stable").index.tolist()
@@ -87,14 +85,14 @@ class Summary:
 
     def _too_little(self) -> str:
         """Why there are no trends."""
-        reasons = (row["text"] for row in self.notices if row["message"].startswith(_TOO_LITTLE))
+        reasons = (row["text"] for row in self.notices if row["code"] == NoticeCode.TOO_LITTLE_EVIDENCE)
         return "" if self.trends.all else next(reasons, "")
 
     def provenance(self) -> list[str]:
         """Whatever sets these results apart from today's ordinary run."""
         results, run, window = self.results, self.results.run, self.trends.window
         notes = [] if run.live else ["A replay, using only what was public then."]
-        if results.paper:
+        if run.preset != "default":
             notes.append("Made with the paper preset, which follows the published method and ranks by size.")
         if window and (scope := self.narrowed(window["scope"])):
             notes.append(f"The trends cover {scope}.")
@@ -103,19 +101,29 @@ class Summary:
                 notes.append(f"The {done} on {day(row['as_of_date'])}.")
         return notes
 
-    def narrowed(self, scope: str) -> str | None:
-        """In words, what `--all`, `--company` and `--since` made of a scope."""
-        field = self.results.field
-        if scope == (field or DEFAULT_SCOPE):
+    def narrowed(self, label: str) -> str | None:
+        """In words, what `--all`, `--company` and `--since` made of the scope of a row with this label."""
+        scope = self.results.run.scope_of(label)
+        if scope.is_standing:
             return None
-        whose, _, since = f" {scope.removeprefix(field or '').strip()}".partition(" since ")
-        wording = {"": "the followed companies' patents", " all": "every patent loaded"}
-        return wording.get(whose, f"the patents of{whose}") + (f", published since {since}" if since else "")
+        whose = "the field's patents" if scope.field else "the followed companies' patents"
+        if scope.everyone and not scope.field:
+            whose = "every patent loaded"
+        elif scope.companies:
+            whose = f"the patents of {', '.join(scope.companies)}"
+        elif scope.added_companies:
+            whose += f", with those of {listed(scope.added_companies)}"
+        return whose + (f", published since {scope.since}" if scope.since else "")
+
+    def graded_on(self, score: Row) -> str | None:
+        """Whose patents a record of past calls rests on. A replay with no company named takes everyone's."""
+        everyone = score["subject"] != LIVE_CALLS and not self.results.field
+        return self.narrowed(score["scope"]) or ("every patent loaded" if everyone else None)
 
     def trust(self) -> str | None:
         """The record of past calls, in one sentence."""
         rates = self.trends.hit_rates()
-        scores = {row["model"]: row for row in rates.get("live calls") or rates.get("replay") or ()}
+        scores = {row["model"]: row for row in rates.get(LIVE_CALLS) or rates.get(REPLAY) or ()}
         ours, chance = scores.get("techtrend"), scores.get("random of like size")
         if not (ours and chance):
             return None
@@ -123,6 +131,8 @@ class Summary:
         rivals = [f"{percent(chance['value'])} for random picks"]
         rivals += [f"{percent(max(rules))} for the best simple rule"] if rules else []
         calls = counted(ours["cases"] or 0, "past call")
+        if (whose := self.graded_on(ours)) and whose != self.narrowed(self.results.run.scope.label):
+            calls += f" on {whose}"
         return f"Of {calls}, {percent(ours['value'])} came true, against {listed(rivals)}."
 
     def evidence(self) -> list[Evidence]:
@@ -156,16 +166,20 @@ class Summary:
         missing = []
         if names := [row["company"] for row in self.companies.followed if row["unpatented"]]:
             missing.append(Gap("warning", f"No patents loaded for {listed(names, 4).rstrip('.')}.", "companies"))
-        for fate in self.results.rows(trend_tables.FAMILY_ACCOUNTING):
-            if "trends --all" in (fate["next_step"] or "") and not self.results.field:
-                families = counted(fate["families"], "patent family is", "patent families are")
-                missing.append(Gap("warning", f"{families} loaded but in no scope. {fate['next_step']}"))
+        for group in self.results.rows(trend_tables.FAMILY_ACCOUNTING):
+            if group["outcome"] == Outcome.OTHER_COMPANY and not self.results.field:
+                families = counted(group["families"], "patent family is", "patent families are")
+                missing.append(Gap("warning", f"{families} loaded but in no scope. {group['next_step']}"))
         return errors + missing + warnings
 
     def options(self) -> str:
         """What a command needs, to add to these results and not to others."""
         run, field = self.results.run, self.results.field
-        wanted = {"as-of": not run.live and str(run.as_of), "preset": self.results.paper and "paper", "field": field}
+        wanted = {
+            "as-of": not run.live and str(run.as_of),
+            "preset": run.preset != "default" and run.preset,
+            "field": field,
+        }
         return "".join(f" --{name} {shlex.quote(value)}" for name, value in wanted.items() if value)
 
     def trend_changes(self) -> list[Row]:

@@ -23,7 +23,7 @@ _HEAT_TRENDS, _HEAT_COMPANIES = 60, 10
 _ENTRANTS = 200
 _HEAT_STEPS = (0.02, 0.05, 0.1, 0.2)
 _FEWEST_FOR_A_SHARE = 5
-_MAP_PHRASES, _PAPER_MAP_PHRASES = 600, 4000
+_MAP_PHRASES, _FULL_MAP_PHRASES = 600, 4000
 
 _READINGS = {
     "both rising": "News coverage is rising too.",
@@ -69,7 +69,7 @@ class Trends:
     @cached_property
     def featured(self) -> dict[str, list[Row]]:
         """The first screen's trends by heading. The published method ranks by size and calls no direction."""
-        if self.results.paper:
+        if self.results.ranked_by_size:
             return {"Largest": self.all[:_FEATURED]} if self.all else {}
         near = (row for row in self.all[:_WATCHED_RANKS] if row["status"] in ("unclear", "steady"))
         groups = {
@@ -93,7 +93,7 @@ class Trends:
 
     def also(self) -> dict[str, list[Row]]:
         """Those that get only their names on the first screen."""
-        rest = [row for row in self.all if row["trend_id"] not in self.featured_ids and not self.results.paper]
+        rest = [row for row in self.all if row["trend_id"] not in self.featured_ids and not self.results.ranked_by_size]
         level = (row for row in rest if row["status"] in ("steady", "unclear") and (row["share"] or 0) >= _BIG_SHARE)
         groups = {
             "Also rising": [row for row in rest if row["status"] == "rising"],
@@ -183,7 +183,7 @@ class Trends:
     def mapped_phrases(self) -> list[Row]:
         phrases = self.results[trend_tables.PHRASE_MAP]
         phrases = phrases[phrases.trend_id.isin(self.by_id)].sort_values("families", ascending=False, kind="stable")
-        each = (_PAPER_MAP_PHRASES if self.results.paper else _MAP_PHRASES) // len(self.all) + 1
+        each = (_FULL_MAP_PHRASES if self.results.ranked_by_size else _MAP_PHRASES) // len(self.all) + 1
         return records(phrases.drop_duplicates("phrase").groupby("trend_id").head(each))
 
     def past_calls(self) -> list[Row]:

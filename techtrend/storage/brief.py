@@ -1,20 +1,16 @@
 """Reading everything that one brief shows, in one visit, so that a writer cannot come between two tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
-from techtrend.core.run import Run
+from techtrend.core.run import Run, RunKind
 from techtrend.core.tables import Table, declared_tables
+from techtrend.core.tables.runs import NOTICES
+from techtrend.storage.runs import OWN_FIRST, visible_runs
 from techtrend.storage.views import newest_rows
 from techtrend.storage.warehouse import Warehouse
-
-_AMONG = "run_id IN (SELECT unnest($runs::INTEGER[]))"
-# The brief's own scope wins. Another only fills what it never wrote, as the news does after `trends --all`.
-_ADMITTED = f"""{_AMONG} AND (scope = $scope OR (table_name, part) NOT IN (
-    SELECT (table_name, part) FROM main.outputs JOIN main.runs USING (run_id) WHERE {_AMONG} AND scope = $scope
-))"""
 
 
 @dataclass(frozen=True)
@@ -28,22 +24,20 @@ class Stored:
     """How each service answered. Only the last fetch is kept, so those asked again since have no row."""
 
 
-def read_runs(warehouse: Warehouse) -> pd.DataFrame:
-    """Every run, oldest first, with the names of its settings' fields and of the tables that it wrote."""
-    return warehouse.frame(
-        """SELECT run_id, command, as_of_date, preset, scope, live, json_keys(settings, 'fields') AS fields,
-            (SELECT coalesce(list(table_name), []) FROM outputs WHERE outputs.run_id = runs.run_id) AS tables
-        FROM runs ORDER BY run_id"""
-    )
-
-
-def read_stored(warehouse: Warehouse, tables: Iterable[Table], run: Run, among: Sequence[int]) -> Stored:
-    values = {"runs": list(among), "scope": run.scope}
+def read_stored(warehouse: Warehouse, tables: Iterable[Table], run: Run) -> Stored:
+    runs, values = visible_runs(run)
     with warehouse.connection(read_only=True) as connection:
-        frames = {table: connection.execute(newest_rows(table, _ADMITTED, per=()), values).df() for table in tables}
+        frames = {
+            table: connection.execute(newest_rows(table, runs, order=OWN_FIRST), values).df()
+            for table in tables
+            if table is not NOTICES
+        }
+        # What a backtest noticed is no news, and a failure to write the brief is over now that one is being written.
+        current = newest_rows(NOTICES, f"FROM ({runs}) WHERE kind <> '{RunKind.BACKTEST}'", order=OWN_FIRST)
+        frames[NOTICES] = connection.execute(f"FROM ({current}) WHERE step <> 'brief'", values).df()
         steps = connection.execute(
-            f"""SELECT * FROM steps JOIN runs USING (run_id) WHERE {_AMONG} AND step <> 'brief'
-            QUALIFY row_number() OVER (PARTITION BY step ORDER BY scope = $scope DESC, finished_at DESC) = 1
+            f"""SELECT * FROM steps JOIN ({runs}) USING (run_id) WHERE step <> 'brief'
+            QUALIFY row_number() OVER (PARTITION BY step ORDER BY own DESC, finished_at DESC) = 1
             ORDER BY finished_at""",
             values,
         ).df()

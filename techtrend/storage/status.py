@@ -6,7 +6,7 @@ LAST_RUNS = """
     SELECT run_id AS run, started_at AS started_utc, command, as_of_date AS as_of, preset, scope,
         round(steps.seconds, 1) AS seconds,
         CASE WHEN errors > 0 THEN errors || if(errors = 1, ' error', ' errors')
-            WHEN steps.seconds IS NULL OR (command IN ('run', 'nightly', 'monthly', 'ad-hoc') AND NOT briefed)
+            WHEN steps.seconds IS NULL OR (kind = 'chain' AND NOT briefed)
             THEN 'unfinished' ELSE 'clean' END AS outcome
     FROM runs
     LEFT JOIN (SELECT run_id, sum(seconds) AS seconds, bool_or(step = 'brief') AS briefed FROM steps GROUP BY ALL)
@@ -25,6 +25,12 @@ SOURCES = """
 OPEN_ERRORS = """
     SELECT run_id AS run, scope, step, subject, message FROM latest.notices WHERE level = 'error'
     ORDER BY run_id DESC LIMIT 20
+"""
+
+
+LOADED_IN_RUN = """
+    SELECT kind, origin, sum(rows_loaded)::BIGINT AS loaded, sum(rows_rejected)::BIGINT AS rejected FROM loads
+    WHERE load_id > (SELECT coalesce(last_load_id, 0) FROM runs WHERE run_id = $run) GROUP BY ALL ORDER BY ALL
 """
 
 

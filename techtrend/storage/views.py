@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from techtrend.core.scope import SCOPE_COLUMNS
 from techtrend.core.tables import Table, declared_tables
 from techtrend.storage.inputs import input_query, input_views
 
@@ -13,14 +14,13 @@ def part_of(table: Table) -> str:
     return f"concat_ws('|', {', '.join(table.newest_by)})" if table.newest_by else "''"
 
 
-def newest_rows(table: Table, runs_where: str, per: tuple[str, ...]) -> str:
-    """A query for the rows of the newest run, among those that `runs_where` admits, for each part and each `per`."""
+def newest_rows(table: Table, runs: str, *, per: tuple[str, ...] = (), order: str = "run_id DESC") -> str:
+    """A query for the rows of one run for each part and each `per`: the first, by `order`, of the query `runs`."""
     return f"""
         SELECT {_RESULT_COLUMNS} FROM {table.qualified} AS result JOIN (
             SELECT run_id, as_of_date, preset, scope, part AS newest_part
-            FROM main.outputs JOIN main.runs USING (run_id)
-            WHERE table_name = '{table.name}' AND {runs_where}
-            QUALIFY run_id = max(run_id) OVER (PARTITION BY {", ".join(("part", *per))})
+            FROM main.outputs JOIN ({runs}) USING (run_id) WHERE table_name = '{table.name}'
+            QUALIFY row_number() OVER (PARTITION BY {", ".join(("part", *per))} ORDER BY {order}) = 1
         ) AS newest ON result.run_id = newest.run_id AND {part_of(table)} = newest_part
         ORDER BY result.rowid
     """
@@ -35,8 +35,8 @@ def view_statements() -> Iterator[str]:
     for table in declared_tables():
         if table.schema == "computed":
             every_run = f"SELECT {_RESULT_COLUMNS} FROM {table.qualified} AS result JOIN main.runs USING (run_id)"
-            newest = newest_rows(table, "true", per=("as_of_date", "preset", "scope"))
-            latest = newest_rows(table, "live AND preset = 'default'", per=("scope",))
+            newest = newest_rows(table, "FROM main.runs", per=("as_of_date", "preset", *SCOPE_COLUMNS))
+            latest = newest_rows(table, "FROM main.runs WHERE live AND preset = 'default'", per=SCOPE_COLUMNS)
             yield f"CREATE OR REPLACE VIEW history.{table.name} AS {every_run}"
             yield f"CREATE OR REPLACE VIEW main.{table.name} AS {newest}"
             yield f"CREATE OR REPLACE VIEW latest.{table.name} AS {latest}"

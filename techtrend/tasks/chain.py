@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
 
-from techtrend.core.companies import find_company, known_companies
+from techtrend.core.companies import Company, find_company, known_companies
 from techtrend.core.errors import InputError
 from techtrend.core.home import Home
 from techtrend.core.notice import Notice
+from techtrend.core.run import RunKind
+from techtrend.core.scope import Scope
 from techtrend.core.settings import Settings, load_settings
 from techtrend.core.settings.watchlist import WatchlistEntry
 from techtrend.core.step import Step
 from techtrend.core.tables.runs import NOTICES
 from techtrend.core.tables.trends import TRENDS
-from techtrend.storage.results import save_step
+from techtrend.storage.results import as_notices, has_ended, save_step
 from techtrend.tasks.brief.page import write_brief
 from techtrend.tasks.demand.step import forecast_demand
 from techtrend.tasks.ingest.fetch import fetch
@@ -51,8 +53,8 @@ class Extent:
 
 
 def plan(context: Context, extent: Extent) -> Iterator[ChainStep]:
-    settings, standing = context.settings, context.results(NOTICES)
-    unsettled, failed = set(standing["step"]), set(standing.query("level == 'error'")["step"])
+    settings, notices = context.settings, context.results(NOTICES)
+    unsettled, failed = set(notices["step"]), set(notices.query("level == 'error'")["step"])
     with_trends = extent.trends or "trends" in failed or context.results(TRENDS).empty
 
     def fetching(kind: str, wanted: object = True, seconds: float | None = None) -> list[ChainStep]:
@@ -78,7 +80,7 @@ def plan(context: Context, extent: Extent) -> Iterator[ChainStep]:
     yield from [] if context.field else patents
     if with_trends:
         # The published method keeps only the companies whose price outlook is up.
-        gate = ("outlook",) if context.run.preset == "paper" else ()
+        gate = ("outlook",) if settings.prices.gates else ()
         yield ChainStep("trends", rank_trends, needs=("bursts", *gate))
         yield ChainStep("grading", grade_past_calls)
     if extent.shared_inputs:
@@ -95,31 +97,29 @@ def plan(context: Context, extent: Extent) -> Iterator[ChainStep]:
 def open_chain(
     command: str, companies: Sequence[str], **options: Unpack[RunOptions]
 ) -> AbstractContextManager[Context]:
-    """A run whose watchlist also holds the named companies."""
+    """A run that also follows the named companies. That makes it a scope of its own, beside the standing one."""
     settings = load_settings(Home.locate(options.get("home")))
-    return open_run(command, {"watchlist": _watchlist_with(settings, companies)}, **options)
+    added = _not_yet_followed(settings, companies)
+    # An entry that only names a known company keeps all that is known of it.
+    watchlist = (*settings.watchlist, *(WatchlistEntry(name=name) for name in added))
+    return open_run(command, {"watchlist": watchlist}, Scope(added_companies=added), RunKind.CHAIN, **options)
 
 
-def record_unfinished(context: Context, step: str, message: str, seconds: float = 0) -> None:
+def record_unfinished(context: Context, step: str, notice: Notice, seconds: float = 0) -> None:
     """Puts a step that failed or was skipped before the brief's reader, unless the step has said so itself."""
-    query = "SELECT 1 FROM steps WHERE run_id = $run AND step = $step"
-    if context.warehouse.frame(query, {"run": context.run.run_id, "step": step}).empty:
-        failure = Step(step, notices=[Notice("error", None, message)])
-        save_step(context.warehouse, context.run, failure, seconds=seconds, failed=True)
+    if not has_ended(context.warehouse, step, context.run):
+        save_step(context.warehouse, context.run, Step(step, notices=[notice]), seconds=seconds, failed=True)
 
 
 def notices_of(context: Context, step: str | None = None) -> list[Notice]:
     """What this very run noticed, in one step or in all."""
     rows = context.results(NOTICES)
-    rows = rows[(rows["run_id"] == context.run.run_id) & (step is None or rows["step"] == step)]
-    cells = rows[list(Notice._fields)].astype(object)
-    return [Notice(*row) for row in cells.where(cells.notna(), None).itertuples(index=False)]
+    return as_notices(rows[(rows["run_id"] == context.run.run_id) & (step is None or rows["step"] == step)])
 
 
-def _watchlist_with(settings: Settings, names: Sequence[str]) -> tuple[WatchlistEntry, ...]:
+def _not_yet_followed(settings: Settings, names: Sequence[str]) -> tuple[str, ...]:
     if not all(name.strip() for name in names):
         raise InputError("A company's name is empty. Give a name or a ticker, such as Nvidia or NVDA.")
     known = known_companies(settings)
-    # An entry that only names a known company keeps all that is known of it.
-    added = (company.name if (company := find_company(known, name)) else name.strip() for name in names)
-    return (*settings.watchlist, *(WatchlistEntry(name=name) for name in added))
+    companies = (find_company(known, name) or Company(name.strip()) for name in names)
+    return tuple(sorted({company.name for company in companies if not company.always}))

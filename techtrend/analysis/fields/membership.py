@@ -1,4 +1,4 @@
-"""Which patents and headlines are inside a field."""
+"""Which documents and headlines are inside a field."""
 
 import numpy as np
 import pandas as pd
@@ -6,13 +6,13 @@ from numpy.typing import NDArray
 
 from techtrend.analysis.fields.meaning import field_closeness, worth_embedding
 from techtrend.analysis.phrases.matching import holds
-from techtrend.analysis.phrases.texts import family_texts
+from techtrend.analysis.phrases.texts import document_texts
 from techtrend.core.interfaces import Encoder
 from techtrend.core.settings.fields import FieldSettings
 from techtrend.core.tables.fields import FIELD_EDGES
 
-# A headline is short, so one shared word brings it closer than it would a patent.
-_PATENT_LINE, _HEADLINE_LINE = 0.31, 0.38
+# A headline is short, so one shared word brings it closer than it would a document.
+_DOCUMENT_LINE, _HEADLINE_LINE = 0.31, 0.38
 _NAMED_IN_TITLE, _NAMED_ANYWHERE = 0.1, 0.05
 _WEIGHT_OF_CLASSES, _NEUTRAL_SUPPORT, _PRIOR_OUTSIDERS = 0.5, 0.3, 5
 _BEYOND_CLAUSE = 0.1
@@ -21,19 +21,23 @@ _SHOWN_EACH_SIDE = 8
 _CLAIM_FORM = r"(?i)(?:[,;]|\band) (?:(?:a|non-transitory|computer|readable)[ -])*storage medi(?:um|a)\b"
 
 
-def judge_families(families: pd.DataFrame, field: FieldSettings, encoder: Encoder) -> pd.DataFrame:
-    """Per family: its `closeness`, whether it is `inside`, and whether that was decided `by_meaning`."""
-    titles = families["title"].astype("str").str.replace(_CLAIM_FORM, "", regex=True)
-    # A patent says what it is, but seldom what it is for.
-    closeness = _closeness(family_texts(families.assign(title=titles)), field, _clauses(field)[:1], encoder)
-    closeness += _NAMED_IN_TITLE * _names(families["title"], field) + _NAMED_ANYWHERE * _names(families["text"], field)
-    closeness += _WEIGHT_OF_CLASSES * (_class_support(families["cpc"], closeness >= _PATENT_LINE) - _NEUTRAL_SUPPORT)
-    classed = families["cpc"].map(lambda symbols: any(map(field.has_class, symbols))).astype(bool)
-    return _judge(families["text"], pd.Series(closeness, families.index), _PATENT_LINE, classed, field)
+def judge_documents(documents: pd.DataFrame, field: FieldSettings, encoder: Encoder) -> pd.DataFrame:
+    """Per document: its `closeness`, whether it is `inside`, and whether that was decided `by_meaning`."""
+    titles = documents["title"].astype("str").str.replace(_CLAIM_FORM, "", regex=True)
+    # A document says what it is, but seldom what it is for.
+    closeness = _closeness(document_texts(documents.assign(title=titles)), field, _clauses(field)[:1], encoder)
+    closeness += _NAMED_IN_TITLE * _names(documents["title"], field) + _NAMED_ANYWHERE * _names(
+        documents["text"], field
+    )
+    closeness += _WEIGHT_OF_CLASSES * (
+        _class_support(documents["classes"], closeness >= _DOCUMENT_LINE) - _NEUTRAL_SUPPORT
+    )
+    classed = documents["classes"].map(lambda symbols: any(map(field.has_class, symbols))).astype(bool)
+    return _judge(documents["text"], pd.Series(closeness, documents.index), _DOCUMENT_LINE, classed, field)
 
 
 def judge_stories(stories: pd.DataFrame, from_feeds: pd.Series, field: FieldSettings, encoder: Encoder) -> pd.DataFrame:
-    """As `judge_families`. A headline with no word near the field has no closeness."""
+    """As `judge_documents`. A headline with no word near the field has no closeness."""
     titles, clauses, subjects = stories["title"], _clauses(field), field.search_groups()[0]
     near = titles[worth_embedding(titles, subjects if clauses else [field.about, *subjects], encoder)]
     closeness = pd.Series(_closeness(near.tolist(), field, clauses, encoder), near.index)
@@ -69,7 +73,7 @@ def _names(texts: pd.Series, field: FieldSettings) -> NDArray[np.bool_]:
 
 
 def _class_support(cpc: pd.Series, matching: NDArray[np.bool_]) -> NDArray[np.floating]:
-    """Per family, the largest part of one of its CPC main groups that matches by text. Neutral without a class.
+    """Per document, the largest part of one of its CPC main groups that matches by text. Neutral without a class.
 
     Examiners have read what a bare title or a foreign abstract hides. Section Y only tags, and is left out.
     """
@@ -77,7 +81,7 @@ def _class_support(cpc: pd.Series, matching: NDArray[np.bool_]) -> NDArray[np.fl
     pairs = groups[~groups.str.startswith("Y")].rename("group").reset_index().drop_duplicates()
     by_group = pairs.assign(matching=matching[pairs["index"]]).groupby("group")["matching"]
     support = by_group.transform("sum") / (by_group.transform("size") + _PRIOR_OUTSIDERS)
-    # A class with few members says nothing against a family.
+    # A class with few members says nothing against a document.
     support = support.where(by_group.transform("size") > 2 * _PRIOR_OUTSIDERS, support.clip(lower=_NEUTRAL_SUPPORT))
     return support.groupby(pairs["index"]).max().reindex(range(len(cpc)), fill_value=_NEUTRAL_SUPPORT).to_numpy()
 

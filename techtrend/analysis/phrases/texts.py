@@ -1,4 +1,4 @@
-"""The text of a family, as it is tagged and as it is embedded."""
+"""The text of a document, as it is tagged and as it is embedded."""
 
 import re
 
@@ -17,16 +17,16 @@ _GIST_WORDS = 50
 _LONGEST_TEXT = 4_000
 
 
-def prose(families: pd.DataFrame) -> list[str]:
+def prose(documents: pd.DataFrame) -> list[str]:
     """Title and abstract, a line each. A title that is not in English is left out."""
-    titles = families["title"].where(families["english_title"], "")
-    pairs = zip(titles.tolist(), families["abstract"].fillna("").tolist(), strict=True)
+    titles = documents["title"].where(documents["english_title"], "")
+    pairs = zip(titles.tolist(), documents["abstract"].fillna("").tolist(), strict=True)
     return [f"{' '.join(title.split())}\n{abstract}"[:_LONGEST_TEXT] for title, abstract in pairs]
 
 
-def family_texts(families: pd.DataFrame) -> list[str]:
-    """What is embedded for each row of the `families` view."""
-    return [gist(text) for text in prose(families)]
+def document_texts(documents: pd.DataFrame) -> list[str]:
+    """What is embedded for each row of the `documents` view."""
+    return [gist(text) for text in prose(documents)]
 
 
 def gist(text: str) -> str:

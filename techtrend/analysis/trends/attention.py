@@ -1,4 +1,4 @@
-"""News attention beside patent activity: for each trend, and for news themes that have no patents yet."""
+"""News attention beside document activity: for each trend, and for news themes that have no documents yet."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -23,7 +23,7 @@ _MOST_CHECKED = 60
 _ON_TOPIC, _SAME_MEANING = 0.3, 0.65
 _CLEARLY_TECHNOLOGY, _MOST_THEMES = 0.65, 30
 _FEWEST_HEADLINES = 10
-_FEW_FAMILIES, _FEW_OF_ALL = 10, 0.005
+_FEW_DOCUMENTS, _FEW_OF_ALL = 10, 0.005
 
 
 def news_beside_trends(
@@ -61,7 +61,7 @@ def news_only_themes(
     companies: Sequence[Company],
     encoder: Encoder,
 ) -> pd.DataFrame:
-    """The technologies still bursting in the news that are like no trend, and in almost none of the patents' `texts`.
+    """The technologies still bursting in the news that are like no trend, and in almost none of the documents' `texts`.
 
     A theme led by a company or its product is that company's news, not a technology.
     """
@@ -76,13 +76,13 @@ def news_only_themes(
         alike = (encoder(trend_names) @ encoder(terms).T > _SAME_MEANING).any()
         if alike or holds(pd.Series(trend_names, dtype="str"), terms).any():
             continue
-        headlines, families = year[holds(year["title"], terms)], int(holds(texts, terms).sum())
-        if len(headlines) >= _FEWEST_HEADLINES and families < max(_FEW_FAMILIES, _FEW_OF_ALL * len(texts)):
+        headlines, documents = year[holds(year["title"], terms)], int(holds(texts, terms).sum())
+        if len(headlines) >= _FEWEST_HEADLINES and documents < max(_FEW_DOCUMENTS, _FEW_OF_ALL * len(texts)):
             typical = headlines[headlines["title"].isin(theme.headlines)]
             example = (typical if len(typical) else headlines).iloc[-1]
-            counts = (len(headlines), families, example["title"], example["url"])
+            counts = (len(headlines), documents, example["title"], example["url"])
             rows.append((len(rows) + 1, theme.theme_id, theme.name, terms, theme.weight, *counts))
-    return pd.DataFrame(rows, columns=NEWS_ONLY_THEMES.column_names)
+    return pd.DataFrame(rows, columns=NEWS_ONLY_THEMES.analysed_names)
 
 
 def _search_terms(

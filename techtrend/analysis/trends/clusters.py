@@ -1,4 +1,4 @@
-"""Grouping families into technologies, afresh or carrying on from an earlier run's groups."""
+"""Grouping documents into technologies, afresh or carrying on from an earlier run's groups."""
 
 import math
 import zlib
@@ -41,22 +41,22 @@ class Clustering:
     other_seeds: list[Labels]
 
 
-def choose_landmarks(families: pd.DataFrame) -> NDArray[np.intp]:
-    """The families that shape the clusters: those of the last six years, and ever fewer of the older ones.
+def choose_landmarks(documents: pd.DataFrame) -> NDArray[np.intp]:
+    """The documents that shape the clusters: those of the last six years, and ever fewer of the older ones.
 
-    The draw is by a hash of the id, so that a run with a few more families makes nearly the same one.
+    The draw is by a hash of the id, so that a run with a few more documents makes nearly the same one.
     """
-    age = (families["publication_date"].max() - families["publication_date"]).dt.days.to_numpy() / 365.25
+    age = (documents["publication_date"].max() - documents["publication_date"]).dt.days.to_numpy() / 365.25
     chance = 0.5 ** (np.clip(age - 6, 0, 100) / 2)
-    draws = np.array([zlib.crc32(family.encode()) for family in families["family_id"].tolist()]) / chance
+    draws = np.array([zlib.crc32(document.encode()) for document in documents["document_id"].tolist()]) / chance
     count = int(np.clip(chance.sum(), _FEWEST_LANDMARKS, _MOST_LANDMARKS))
     return np.sort(np.argsort(draws, kind="stable")[:count])
 
 
-def cluster_families(
+def cluster_documents(
     vectors: Vectors, landmarks: NDArray[np.intp], most: int, seed: int, inherited: Labels | None = None
 ) -> Clustering:
-    """`inherited` holds each family's earlier cluster, or -1 for a family that is new."""
+    """`inherited` holds each document's earlier cluster, or -1 for a document that is new."""
     space = Space.fit(vectors[landmarks])
     points = space.points_of(vectors, landmarks)
     generators = np.random.default_rng(seed).spawn(1 + OTHER_SEEDS)

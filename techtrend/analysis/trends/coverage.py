@@ -1,4 +1,4 @@
-"""Strata of like coverage: families that were gathered the same way from first to last."""
+"""Strata of like coverage: documents that were gathered the same way from first to last."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,31 +9,31 @@ from numpy.typing import NDArray
 
 from techtrend.analysis.trends.space import Labels
 
-_JUNCTION_FAMILIES = 300
+_JUNCTION_DOCUMENTS = 300
 _LIKE_MIX = 0.5
-# A company whose absence from this many expected families cannot be chance was cut off, not idle.
-_MISSING_FAMILIES = 25
+# A company whose absence from this many expected documents cannot be chance was cut off, not idle.
+_MISSING_DOCUMENTS = 25
 # A load is companies' portfolios if its ten leading applicants hold this much of it.
 _FEW_FILERS = 0.8
-_PORTFOLIO_FAMILIES = 100
+_PORTFOLIO_DOCUMENTS = 100
 _DATES = re.compile(r"\d{4}-?\d\d-?\d\d")
 
 
-def like_coverage(families: pd.DataFrame, labels: Labels, loads: pd.DataFrame) -> tuple[Labels, NDArray[np.bool_]]:
-    """Each family's stratum, and whether that came from a search by subject and not by company.
+def like_coverage(documents: pd.DataFrame, labels: Labels, loads: pd.DataFrame) -> tuple[Labels, NDArray[np.bool_]]:
+    """Each document's stratum, and whether that came from a search by subject and not by company.
 
-    `families` is in order of publication, and `loads` is the `coverage` view by load_id.
+    `documents` is in order of publication, and `loads` is the `coverage` view by load_id.
 
-    Loads are one stratum if they answer the same search, hold the same families where their dates overlap, or follow
-    one another with a like mix of companies and trends. A family in several strata counts in the largest.
+    Loads are one stratum if they answer the same search, hold the same documents where their dates overlap, or follow
+    one another with a like mix of companies and trends. A document in several strata counts in the largest.
     """
-    days = families["publication_date"].to_numpy().astype("datetime64[D]").astype(int)
-    companies = pd.factorize(families["company"])[0]
+    days = documents["publication_date"].to_numpy().astype("datetime64[D]").astype(int)
+    companies = pd.factorize(documents["company"])[0]
     rows_of: defaultdict[str | int, list[int]] = defaultdict(list)
     search = {load: _DATES.sub("", query) for load, query in loads["query"].dropna().items()}
     by_company = set(loads.index[loads["leading_share"] >= _FEW_FILERS])
-    in_portfolio = np.zeros(len(families))
-    for row, own in enumerate(families["load_ids"].tolist()):
+    in_portfolio = np.zeros(len(documents))
+    for row, own in enumerate(documents["load_ids"].tolist()):
         for load in own.tolist():
             rows_of[search.get(load, load)].append(row)
             in_portfolio[row] = in_portfolio[row] or load in by_company
@@ -47,7 +47,7 @@ def like_coverage(families: pd.DataFrame, labels: Labels, loads: pd.DataFrame) -
         else:
             chains.append(rows)
 
-    strata = np.zeros(len(families), dtype=np.intp)
+    strata = np.zeros(len(documents), dtype=np.intp)
     for stratum, rows in enumerate(sorted(chains, key=len)):
         strata[rows] = stratum
     from_search = (2 * np.bincount(strata, in_portfolio) < np.bincount(strata))[strata]
@@ -55,13 +55,13 @@ def like_coverage(families: pd.DataFrame, labels: Labels, loads: pd.DataFrame) -
 
 
 def decided_by_search(members: pd.DataFrame) -> pd.Series:
-    """The families of a search by subject, in the trends of which that search supplies most.
+    """The documents of a search by subject, in the trends of which that search supplies most.
 
     Someone chose the search for its subject, so beside whole portfolios it may describe that trend but not make it
     rise. Where little but searches is loaded, they are all there is to go by.
     """
     recent = members[members["recent"]]
-    if (~recent["stratum_is_search"]).sum() < min(_PORTFOLIO_FAMILIES, 0.1 * len(recent)):
+    if (~recent["stratum_is_search"]).sum() < min(_PORTFOLIO_DOCUMENTS, 0.1 * len(recent)):
         return pd.Series(False, members.index)
     supplied = recent.groupby("label")["stratum"].value_counts(normalize=True)
     dominant = pd.MultiIndex.from_frame(members[["label", "stratum"]]).isin(supplied.index[supplied > 0.5])
@@ -75,7 +75,7 @@ def _likeness(earlier: NDArray, later: NDArray, days: NDArray, labels: Labels, c
         return shared / max(len(one), len(other))
     if np.median(days[later]) < np.quantile(days[earlier], 0.9):
         return 0.0
-    last, first = earlier[-_JUNCTION_FAMILIES:], later[:_JUNCTION_FAMILIES]
+    last, first = earlier[-_JUNCTION_DOCUMENTS:], later[:_JUNCTION_DOCUMENTS]
     return min(_mix_cosine(kinds[last], kinds[first]) for kinds in (labels, companies))
 
 
@@ -103,7 +103,7 @@ def _without_cut_companies(strata: Labels, companies: NDArray) -> Labels:
         span = places["max"] - places["min"] + 1
         density = places["size"] / span
         absent = np.maximum(places["min"], len(rows) - 1 - places["max"])
-        large = (density >= 0.1) & (places["size"] >= _MISSING_FAMILIES) & (places.index >= 0)
-        for company in places.index[large & (density * absent >= _MISSING_FAMILIES)]:
+        large = (density >= 0.1) & (places["size"] >= _MISSING_DOCUMENTS) & (places.index >= 0)
+        for company in places.index[large & (density * absent >= _MISSING_DOCUMENTS)]:
             result[rows[companies[rows] == company]] = result.max() + 1
     return result

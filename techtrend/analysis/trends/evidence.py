@@ -1,6 +1,6 @@
 """What stands behind each trend: who files, since when, in which classes, and how far to believe it.
 
-`members` is a corpus's families with each one's `label`, `stratum`, `closeness` and `recent`.
+`members` is a corpus's documents with each one's `label`, `stratum`, `closeness` and `recent`.
 """
 
 from collections import Counter
@@ -11,6 +11,7 @@ import pandas as pd
 
 from techtrend.analysis.trends.growth import level_shares
 from techtrend.analysis.trends.ranking import FEWEST_TO_CALL, TOO_LITTLE, window_start
+from techtrend.core.documents import DocumentKind
 
 _LISTED = 5
 _NEARLY_ALL = 0.9
@@ -18,40 +19,42 @@ _SERIES_YEARS = 15
 
 
 def describe_trends(members: pd.DataFrame) -> pd.DataFrame:
-    """By label: first_seen, filers, companies and top_cpc."""
+    """By label: first_seen, filers, companies and top_classes."""
     rows = []
     for _, own in members.groupby("label"):
-        # Every family joins some trend, so an old one at its edge is no sign that the technology existed then.
+        # Every document joins some trend, so an old one at its edge is no sign that the technology existed then.
         core = own["closeness"] >= own["closeness"].median()
         filers = Counter(company for companies in own["companies"] for company in companies)
         lately = Counter(company for companies in own["companies"][own["recent"]] for company in companies)
         leading = sorted(filers, key=lambda company: (-lately[company], -filers[company], company))[:_LISTED]
-        groups = _commonest(({symbol.partition("/")[0] for symbol in symbols} for symbols in own["cpc"]), _LISTED)
+        groups = _commonest(({symbol.partition("/")[0] for symbol in symbols} for symbols in own["classes"]), _LISTED)
         rows.append((own["publication_date"][core].min(), len(filers), leading, [group for group, _ in groups]))
-    return pd.DataFrame(rows, columns=["first_seen", "filers", "companies", "top_cpc"])
+    return pd.DataFrame(rows, columns=["first_seen", "filers", "companies", "top_classes"])
 
 
-def weigh_evidence(trends: pd.DataFrame, members: pd.DataFrame, origins: Mapping[int, str]) -> pd.DataFrame:
+def weigh_evidence(
+    trends: pd.DataFrame, members: pd.DataFrame, origins: Mapping[int, str], kind: DocumentKind
+) -> pd.DataFrame:
     """By label: evidence and caveat."""
     several_sources, rows = members["stratum"].nunique() > 1, []
     recent = dict(list(members[members["recent"]].groupby("label")))
     for label, trend in trends.iterrows():
         own, doubts = recent.get(label, members[:0]), []
         if len(own) < 3 * FEWEST_TO_CALL:
-            doubts.append(f"It has only {len(own)} {'family' if len(own) == 1 else 'families'} in the recent window.")
+            doubts.append(f"It has only {kind.counted(len(own))} in the recent window.")
         if several_sources and len(own):
             [(load, held)] = _commonest(own["load_ids"], 1)
             if held >= _NEARLY_ALL * len(own):
-                doubts.append(f"It rests on one load: {held} of {len(own)} recent families are in {origins[load]}.")
+                doubts.append(f"It rests on one load: {held} of {len(own)} recent {kind.many} are in {origins[load]}.")
         if left_out := (~own["counted"]).sum():
-            doubts.append(f"A search by subject supplies {left_out} of its recent families; its growth omits them.")
+            doubts.append(f"A search by subject supplies {left_out} of its recent {kind.many}; its growth omits them.")
         for company, held in _commonest(own["companies"], 1):
             if held >= _NEARLY_ALL * len(own):
-                doubts.append(f"Nearly all its recent families are {company}'s.")
+                doubts.append(f"Nearly all its recent {kind.many} are {company}'s.")
         if trend["seed_agreement"] < 1:
-            doubts.append("Under other seeds its families move differently.")
+            doubts.append(f"Under other seeds its {kind.many} move differently.")
         if len(own) and own["abstract"].isna().mean() > 0.5:
-            doubts.append("Most of its recent families have only a title.")
+            doubts.append(f"Most of its recent {kind.many} have only a title.")
         if trend["status"] == "unclear" and trend["seed_agreement"] == 1:
             doubts.append("Chance alone could explain its growth.")
         strength = "weak" if trend["status"] == TOO_LITTLE or len(doubts) > 2 else "moderate" if doubts else "strong"
@@ -69,16 +72,16 @@ def share_series(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
     starts = pd.to_datetime([f"{year}-01-01" for year in years])
     ends = starts + pd.offsets.YearEnd()
 
-    # A year is whole if no large stratum begins or ends inside it. Patents come out weekly, hence the slack.
+    # A year is whole if no large stratum begins or ends inside it. Documents come out weekly, hence the slack.
     spans = members.groupby("stratum")["publication_date"].agg(["min", "max"])
     slack, totals = pd.Timedelta(days=14), counts.sum(axis=0)
     begins_late = spans["min"].to_numpy()[:, None] > (starts + slack).to_numpy()
     stops_early = np.minimum(spans["max"].to_numpy(), end.to_numpy())[:, None] < (ends - slack).to_numpy()
     complete = (totals * (begins_late | stops_early)).sum(axis=0) <= 0.2 * totals.sum(axis=0)
 
-    periods = pd.DataFrame({"period_start": starts, "period_end": ends, "all_families": totals.sum(axis=0)})
+    periods = pd.DataFrame({"period_start": starts, "period_end": ends, "all_documents": totals.sum(axis=0)})
     series = pd.DataFrame({"label": range(len(counts))}).merge(periods.assign(complete=complete), how="cross")
-    return series.assign(families=counts.sum(axis=1).ravel(), share=level_shares(counts).ravel())
+    return series.assign(documents=counts.sum(axis=1).ravel(), share=level_shares(counts).ravel())
 
 
 def company_trends(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
@@ -86,21 +89,21 @@ def company_trends(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
     before = ~members["recent"] & (members["publication_date"] >= window_start(end, 2))
     filings = members[["companies", "label", "publication_date", "recent"]].assign(before=before).explode("companies")
     table = filings.groupby(["companies", "label"]).agg(
-        families=("recent", "size"),
-        recent_families=("recent", "sum"),
+        documents=("recent", "size"),
+        recent_documents=("recent", "sum"),
         before=("before", "sum"),
         first_seen=("publication_date", "min"),
     )
-    windows = table[["recent_families", "before"]]
+    windows = table[["recent_documents", "before"]]
     shares = windows / windows.groupby("companies").transform("sum")
     table = table.assign(
-        portfolio_share=shares["recent_families"], share_change=shares["recent_families"] - shares["before"]
+        portfolio_share=shares["recent_documents"], share_change=shares["recent_documents"] - shares["before"]
     )
     return table.drop(columns="before").reset_index(names=["company", "label"])
 
 
-def top_cpc(families: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(_commonest(map(set, families["cpc"]), 20), columns=["cpc", "families"])
+def top_classes(documents: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(_commonest(map(set, documents["classes"]), 20), columns=["class", "documents"])
 
 
 def _commonest(groups: Iterable[Iterable], count: int) -> list[tuple]:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from techtrend.analysis.learning.metrics import mean, score_rows
 from techtrend.analysis.trends.clusters import choose_landmarks
+from techtrend.analysis.trends.features import FEATURES, Known
 from techtrend.analysis.trends.growth import WINDOW_YEARS
 from techtrend.analysis.trends.ranking import FEWEST_TO_CALL, window_start
 from techtrend.analysis.trends.space import Space, centres
@@ -29,32 +30,27 @@ def can_be_graded(call_date: pd.Timestamp, data_end: pd.Timestamp) -> bool:
 def grade_calls(
     trends: pd.DataFrame, members: pd.DataFrame, vectors: Vectors, later: Vectors, call_date: pd.Timestamp
 ) -> pd.DataFrame:
-    """Each model's calls, from a run's `trends` and `trend_patents`, their vectors, and the later families' vectors.
+    """Each model's calls, from a run's trends and their members, their vectors, and the later documents' vectors.
 
     `hit` is 1 or 0. For the two random baselines it is the chance of a hit, which needs no draws.
     """
     labels = pd.Index(trends["trend_id"]).get_indexer(members["trend_id"])
-    dates = members["publication_date"]
-
-    def published(first: pd.Timestamp) -> np.ndarray:
-        return np.bincount(labels[dates >= first], minlength=len(trends))
-
-    before = published(window_start(call_date))
-    last_year, two_years = (published(call_date - pd.DateOffset(years=years, days=-1)) for years in (1, 2))
+    known = Known(members, vectors, labels, call_date)
+    features = pd.DataFrame({name: feature(known) for name, feature in FEATURES.items()})
+    before = np.bincount(labels[members["publication_date"] >= window_start(call_date)], minlength=len(trends))
     landmarks = choose_landmarks(members)
     space = Space.fit(vectors[landmarks])
     joined = (space.place(later) @ centres(space.points_of(vectors, landmarks), labels).T).argmax(axis=1)
     table = trends[["name", "rank"]].assign(
-        families_before=before,
+        documents_before=before,
         share_before=before / max(before.sum(), 1),
         share_after=np.bincount(joined, minlength=len(trends)) / len(later),
-        yearly_growth=(last_year + 1) / (two_years - last_year + 1),
     )
-    table = table[(before >= FEWEST_TO_CALL) & table["rank"].notna()].sort_values(["families_before", "name"])
+    table = table[(before >= FEWEST_TO_CALL) & table["rank"].notna()].sort_values(["documents_before", "name"])
     table["hit"] = (table["share_after"] >= _HIT * table["share_before"] - 1e-12).astype(float)
 
     ours = table.sort_values("rank").head(_CALLS)
-    log_size = np.log(table["families_before"])
+    log_size = np.log(table["documents_before"])
     like_size = [
         table["hit"][(log_size.drop(row) - log_size[row]).abs().nsmallest(_NEAREST_IN_SIZE).index].mean()
         for row in ours.index
@@ -63,12 +59,10 @@ def grade_calls(
         OURS: ours,
         LIKE_SIZE: pd.DataFrame({"hit": like_size}),
         RANDOM: pd.DataFrame({"hit": [table["hit"].mean()] * len(ours)}),
-        "biggest": table[::-1].head(_CALLS),
-        "smallest": table.head(_CALLS),
-        "last year's growth": table.nlargest(_CALLS, "yearly_growth"),
+        **{name: table.loc[values.reindex(table.index).nlargest(_CALLS).index] for name, values in features.items()},
     }
     calls = pd.concat(rows.assign(model=model, rank=range(1, len(rows) + 1)) for model, rows in picks.items())
-    return calls.drop(columns="yearly_growth").assign(call_date=call_date).reset_index(drop=True)
+    return calls.assign(call_date=call_date).reset_index(drop=True)
 
 
 def hit_rates(calls: pd.DataFrame, subject: str) -> pd.DataFrame:
@@ -81,4 +75,4 @@ def hit_rates(calls: pd.DataFrame, subject: str) -> pd.DataFrame:
 
 def named_calls(calls: pd.DataFrame) -> pd.DataFrame:
     """Rows of `trend_calls`: the calls that name a trend."""
-    return calls[~calls["model"].isin([RANDOM, LIKE_SIZE])].astype({"hit": bool, "families_before": int})
+    return calls[~calls["model"].isin([RANDOM, LIKE_SIZE])].astype({"hit": bool, "documents_before": int})

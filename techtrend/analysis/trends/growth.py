@@ -1,4 +1,4 @@
-"""How fast each trend's share is growing, measured only among families of like coverage."""
+"""How fast each trend's share is growing, measured only among documents of like coverage."""
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ _WINDOW = 4 * WINDOW_YEARS
 _QUARTERS = 2 * _WINDOW
 _QUARTER_DAYS = 365.25 / 4
 _RATES = np.linspace(-2, 2, 401).round(2)
-# Student's t, which holds back a rate seen in few families and hardly one seen in many.
+# Student's t, which holds back a rate seen in few documents and hardly one seen in many.
 _PRIOR = (1 + (_RATES / 0.3) ** 2 / 3) ** -2
 # The next window's share is expected to gain this many years of the present rate. Rates do not last.
 _CARRY_YEARS = 0.75
@@ -25,7 +25,7 @@ _SURE, _SURE_OVER_BOTH_WINDOWS = 0.99, 0.995
 def count_by_quarter(
     labels: Labels, strata: Labels, dates: pd.Series, end: pd.Timestamp, weights: NDArray | int = 1
 ) -> NDArray:
-    """Families by trend, stratum and quarter, the newest quarter first."""
+    """Documents by trend, stratum and quarter, the newest quarter first."""
     quarter = (np.maximum((end - dates).dt.days.to_numpy(), 0) // _QUARTER_DAYS).astype(int)
     counts, inside = np.zeros((labels.max() + 1, strata.max() + 1, _QUARTERS)), quarter < _QUARTERS
     np.add.at(counts, (labels[inside], strata[inside], quarter[inside]), (inside * weights)[inside])
@@ -35,10 +35,10 @@ def count_by_quarter(
 def expected_growth(counts: NDArray, counted: NDArray) -> pd.DataFrame:
     """Each trend's growth, growth_low, growth_high, and whether its direction is `sure`, from `count_by_quarter`.
 
-    `counted` leaves out the families that are no evidence for their own trend; they stay in the totals.
+    `counted` leaves out the documents that are no evidence for their own trend; they stay in the totals.
 
     A trend's share is taken to change exponentially over a window, at one rate in every stratum but from a level of
-    its own in each. So only *when* a stratum's families fall on the trend counts, never how many families the stratum
+    its own in each. So only *when* a stratum's documents fall on the trend counts, never how many documents the stratum
     has, or when it starts and stops. The window before can make a direction sure, but adds nothing to the estimate,
     since old rates foretell nothing.
     """
@@ -56,7 +56,7 @@ def expected_growth(counts: NDArray, counted: NDArray) -> pd.DataFrame:
 
 
 def _log_likelihood(counts: NDArray, totals: NDArray, times: NDArray) -> NDArray:
-    """Of each rate for each trend, over the newest quarters' `times`, given its families in each stratum."""
+    """Of each rate for each trend, over the newest quarters' `times`, given its documents in each stratum."""
     counts = counts[:, :, : len(times)]
     exposure = totals[:, : len(times)] @ np.exp(np.outer(times, _RATES))
     return np.outer(counts.sum(axis=1) @ times, _RATES) - counts.sum(axis=2) @ np.log(np.maximum(exposure, 1e-300))
@@ -82,7 +82,7 @@ def level_shares(counts: NDArray) -> NDArray:
 
 
 def _dispersion(counts: NDArray) -> float:
-    """Patents come in batches, so neighbouring quarters differ by more than independent counts would."""
+    """Documents come in batches, so neighbouring quarters differ by more than independent counts would."""
     first, second = counts[:, :, 0::2], counts[:, :, 1::2]
     part = first.sum(axis=0) / np.maximum((first + second).sum(axis=0), 1)
     variance = (first + second) * part * (1 - part)

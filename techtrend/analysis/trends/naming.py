@@ -23,27 +23,27 @@ _ADJECTIVE = re.compile(r"(?<!mater)(ial|ous|less)$")
 
 class Wording(NamedTuple):
     terms: list[str]
-    """What the cluster might be called, the best first. A term may be put together from its families' phrases."""
+    """What the cluster might be called, the best first. A term may be put together from its documents' phrases."""
     key_phrases: list[str]
-    """The best terms that are whole phrases of its families."""
+    """The best terms that are whole phrases of its documents."""
 
 
 def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, weights: NDArray, encoder: Encoder) -> list[Wording]:
-    """The terms that many of a cluster's families use, that few others do, and that mean what the cluster means.
+    """The terms that many of a cluster's documents use, that few others do, and that mean what the cluster means.
 
     Only the corpus's `rows` are read, with these `labels` and `weights`.
     """
     phrases, vectors = [corpus.phrases[row] for row in rows], corpus.vectors[rows]
-    terms, uses = _uses(phrases, corpus.families["title"].iloc[rows].tolist())
+    terms, uses = _uses(phrases, corpus.documents["title"].iloc[rows].tolist())
     membership = csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
     inside, users, everywhere = (membership * weights).tocsr() @ uses, membership @ uses.sign(), weights @ uses
 
     shortlists = []
     for label in range(inside.shape[0]):
-        used, families = inside[[label]].toarray()[0], users[[label]].toarray()[0]
-        own = np.flatnonzero(families)
-        # A term of one or two families names their invention, not the technology.
-        support = used[own] ** 0.8 * np.minimum(families[own] / 4, 1)
+        used, documents = inside[[label]].toarray()[0], users[[label]].toarray()[0]
+        own = np.flatnonzero(documents)
+        # A term of one or two documents names their invention, not the technology.
+        support = used[own] ** 0.8 * np.minimum(documents[own] / 4, 1)
         score = support * (used[own] / (everywhere[own] + 3)) ** 0.4
         first = np.argsort(-score, kind="stable")[: 4 * _CONSIDERED]
         worthy = {terms[own[place]]: score[place] * _worth(terms[own[place]]) for place in first}
@@ -109,7 +109,7 @@ def _is_activity(word: str) -> bool:
 
 
 def _completed(shortlist: dict[str, float], uses: dict[str, float]) -> dict[str, float]:
-    """To a term that names a thing, adds what the cluster's families do: "data packet" and "transmission"."""
+    """To a term that names a thing, adds what the cluster's documents do: "data packet" and "transmission"."""
     activities: defaultdict[str, float] = defaultdict(float)
     for term, used in uses.items():
         activities[term.rpartition(" ")[2]] += used
@@ -130,7 +130,7 @@ def _wholeness(term: str, uses: dict[str, float]) -> float:
 
 
 def _uses(phrases: Sequence[list[str]], titles: Sequence[str]) -> tuple[list[str], csr_array]:
-    """Families by terms: how much each family uses each in its phrases, the first counting most, or in its title."""
+    """Documents by terms: how much each document uses each in its phrases, the first counting most, or in its title."""
     keys = {phrase: phrase_key(phrase) for phrase in sorted({phrase for own in phrases for phrase in own})}
     spelling = {key: phrase for phrase, key in keys.items()}
     for words in map(str.split, keys):

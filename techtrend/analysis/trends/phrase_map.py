@@ -19,7 +19,7 @@ def phrase_map(phrases: Sequence[list[str]], labels: Iterable[int], encoder: Enc
     near each other, and each one's phrases around it.
     """
     uses = Counter((label, phrase) for label, own in zip(labels, phrases, strict=True) for phrase in own)
-    rows = pd.DataFrame([(*key, count) for key, count in uses.most_common()], columns=["label", "phrase", "families"])
+    rows = pd.DataFrame([(*key, count) for key, count in uses.most_common()], columns=["label", "phrase", "documents"])
     rows = rows.groupby("label").head(_PHRASES_PER_TREND)
     if len(rows) < 3:
         return rows[:0]
@@ -38,22 +38,25 @@ def phrase_map(phrases: Sequence[list[str]], labels: Iterable[int], encoder: Enc
 
 
 def _components(vectors: NDArray) -> NDArray:
-    centred = vectors - vectors.mean(axis=0)
-    # A row of zeros changes no axis, and gives even one point two of them.
-    axes = np.linalg.svd(np.vstack([centred, np.zeros_like(centred[:1])]), full_matrices=False).Vh[:2].T
-    return centred @ (axes * np.sign(axes.sum(axis=0)))
+    from sklearn.decomposition import PCA
+
+    # Two rows at the mean change no axis, and give even one point two of them.
+    padded = np.vstack([vectors, *[vectors.mean(axis=0)] * 2])
+    return (
+        PCA(2, svd_solver="full").fit(padded).transform(vectors)
+        if np.ptp(vectors, axis=0).any()
+        else vectors[:, :2] * 0
+    )
 
 
 def _spread_out(vectors: NDArray) -> NDArray:
-    """Multidimensional scaling by stress majorisation, which unlike PCA keeps unlike points apart."""
-    wanted, places = _distances(vectors), _components(vectors)
-    for _ in range(60):
-        pull = wanted / np.maximum(_distances(places), 1e-9)
-        np.fill_diagonal(pull, 0)
-        places = (np.diag(pull.sum(axis=1)) - pull) @ places / len(places)
-    return places
+    """Multidimensional scaling, which unlike PCA keeps unlike points apart."""
+    from sklearn.manifold import smacof
+
+    return smacof(_distances(vectors), init=_components(vectors), n_init=1, max_iter=60)[0]
 
 
 def _distances(points: NDArray) -> NDArray:
-    products = points @ points.T
-    return np.sqrt(np.maximum(np.add.outer(products.diagonal(), products.diagonal()) - 2 * products, 0))
+    from scipy.spatial.distance import cdist
+
+    return cdist(points, points)

@@ -1,4 +1,4 @@
-"""From a corpus of families to the tables of ranked trends."""
+"""From a corpus of documents to the tables of ranked trends."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from techtrend.analysis.trends import evidence
-from techtrend.analysis.trends.clusters import Clustering, choose_landmarks, cluster_families
+from techtrend.analysis.trends.clusters import Clustering, choose_landmarks, cluster_documents
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.coverage import decided_by_search, like_coverage
 from techtrend.analysis.trends.editing import apply_edits
@@ -17,14 +17,13 @@ from techtrend.analysis.trends.phrase_map import phrase_map
 from techtrend.analysis.trends.published import cluster_phrases
 from techtrend.analysis.trends.ranking import data_end, measure_trends, rank, window_start
 from techtrend.analysis.trends.space import Labels, centres
+from techtrend.core.documents import DocumentKind
 from techtrend.core.edits import Edits
 from techtrend.core.interfaces import Encoder
 from techtrend.core.notice import Notice
 from techtrend.core.settings.patents import PatentSettings
-from techtrend.core.tables import Table
-from techtrend.core.tables import trends as tables
 
-FEWEST_FAMILIES = 20
+FEWEST_DOCUMENTS = 20
 # A trend is named more for what is filed now than for what was filed long ago.
 _WEIGHT_OF_OLDER = 0.5
 _MANY_UNRANKED = 0.25
@@ -35,20 +34,31 @@ class Parent:
     """What a live run inherits from the one before."""
 
     members: pd.DataFrame
-    """Its rows of `trend_patents`."""
+    """Its documents, each with its cluster_id."""
     clusters: pd.DataFrame
     """Its rows of `trend_clusters`."""
     same_method: bool
-    """If not, the families are clustered afresh, and only ids and names carry over."""
+    """If not, the documents are clustered afresh, and only ids and names carry over."""
 
 
 @dataclass(frozen=True)
-class Digest:
-    frames: dict[Table, pd.DataFrame]
+class Ranking:
+    """Each frame's columns are those of its table in `core/tables/trends.py`, by their `analysed_as` names."""
+
+    trends: pd.DataFrame
+    clusters: pd.DataFrame
+    members: pd.DataFrame
+    series: pd.DataFrame
+    company_trends: pd.DataFrame
+    phrases: pd.DataFrame
+    phrase_map: pd.DataFrame
+    top_classes: pd.DataFrame
+    cluster_sweep: pd.DataFrame
+    windows: pd.DataFrame
     notices: list[Notice]
 
 
-def digest_patents(
+def find_trends(
     corpus: Corpus,
     coverage: pd.DataFrame,
     settings: PatentSettings,
@@ -58,27 +68,27 @@ def digest_patents(
     parent: Parent | None = None,
     *,
     in_field: bool = False,
-) -> Digest:
-    """Needs at least FEWEST_FAMILIES. `coverage` is the view of that name. In a field, searches are the coverage."""
-    families, landmarks = corpus.families, choose_landmarks(corpus.families)
-    end = data_end(families["publication_date"])
-    recent = (families["publication_date"] >= window_start(end)).to_numpy()
-    earlier_ids = pd.Series(None, families.index, dtype=object)
+) -> Ranking:
+    """Needs at least FEWEST_DOCUMENTS. `coverage` is the view of that name. In a field, searches are the coverage."""
+    documents, landmarks = corpus.documents, choose_landmarks(corpus.documents)
+    end = data_end(documents["publication_date"])
+    recent = (documents["publication_date"] >= window_start(end)).to_numpy()
+    earlier_ids = pd.Series(None, documents.index, dtype=object)
     if parent:
-        earlier_ids = families["family_id"].map(parent.members.set_index("family_id")["cluster_id"])
+        earlier_ids = documents["document_id"].map(parent.members.set_index("document_id")["cluster_id"])
 
     sweep = pd.DataFrame()
     if published := settings.clustering == "phrases":
-        spoken = [own or [title.lower()] for own, title in zip(corpus.phrases, families["title"], strict=True)]
+        spoken = [own or [title.lower()] for own, title in zip(corpus.phrases, documents["title"], strict=True)]
         clustering, sweep = cluster_phrases(spoken, encoder, seed)
     else:
         inherited = pd.factorize(earlier_ids, sort=True)[0] if parent and parent.same_method else None
-        clustering = cluster_families(corpus.vectors, landmarks, settings.most_trends, seed, inherited)
+        clustering = cluster_documents(corpus.vectors, landmarks, settings.most_trends, seed, inherited)
 
-    titles = families["title"].str.lower().to_numpy()
+    titles = documents["title"].str.lower().to_numpy()
 
     def wordings_of(labels: Labels) -> list[Wording]:
-        # A small inherited trend may have no landmark, so each trend's newest family speaks too.
+        # A small inherited trend may have no landmark, so each trend's newest document speaks too.
         rows = np.union1d(landmarks, len(labels) - 1 - np.unique(labels[::-1], return_index=True)[1])
         # Siblings under one title speak once, or a firm that files an invention five times would name the trend.
         rows = rows[~pd.DataFrame({"title": titles[rows], "label": labels[rows]}).duplicated(keep="last")]
@@ -90,8 +100,8 @@ def digest_patents(
     labels = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[clustering.labels]
 
     loads = coverage.set_index("load_id")
-    strata, from_search = like_coverage(families, clustering.labels, loads)
-    members = families.assign(
+    strata, from_search = like_coverage(documents, clustering.labels, loads)
+    members = documents.assign(
         label=labels,
         cluster_id=clusters["cluster_id"].to_numpy()[clustering.labels],
         stratum=strata,
@@ -102,7 +112,9 @@ def digest_patents(
     members["counted"] = in_field | ~decided_by_search(members)
     trends = measure_trends(members, clustering.other_seeds)
     files = loads["origin"].str.replace(r"^/.*/", "", regex=True).to_dict()
-    trends = trends.join([evidence.describe_trends(members), evidence.weigh_evidence(trends, members, files)]).assign(
+    trends = trends.join(
+        [evidence.describe_trends(members), evidence.weigh_evidence(trends, members, files, corpus.kind)]
+    ).assign(
         trend_id=own["trend_id"],
         name=own["trend_name"],
         key_phrases=[words.key_phrases for words in (wordings if len(own) == len(clusters) else wordings_of(labels))],
@@ -113,42 +125,42 @@ def digest_patents(
     def by_id(rows: pd.DataFrame) -> pd.DataFrame:
         return rows.drop(columns="label").assign(trend_id=own["trend_id"].to_numpy()[rows["label"].to_numpy(int)])
 
-    frames = {
-        tables.TRENDS: trends.sort_values("rank", ignore_index=True),
-        tables.TREND_CLUSTERS: clusters[tables.TREND_CLUSTERS.column_names],
-        tables.TREND_PATENTS: by_id(members)[tables.TREND_PATENTS.column_names],
-        tables.TREND_SERIES: by_id(evidence.share_series(members, end)),
-        tables.COMPANY_TRENDS: by_id(evidence.company_trends(members, end)),
-        tables.PHRASE_MAP: by_id(phrase_map(corpus.phrases, labels.tolist(), encoder, plain=published)),
-        tables.PATENT_PHRASES: _phrase_rows(corpus),
-        tables.TOP_CPC: evidence.top_cpc(families),
-        tables.CLUSTER_SWEEP: sweep,
-        tables.TREND_WINDOWS: _windows(members, end),
-    }
-    return Digest(frames, [*notices, *_coverage_notices(members)])
+    return Ranking(
+        trends=trends.sort_values("rank", ignore_index=True),
+        clusters=clusters,
+        members=by_id(members),
+        series=by_id(evidence.share_series(members, end)),
+        company_trends=by_id(evidence.company_trends(members, end)),
+        phrases=_phrase_rows(corpus),
+        phrase_map=by_id(phrase_map(corpus.phrases, labels.tolist(), encoder, plain=published)),
+        top_classes=evidence.top_classes(documents),
+        cluster_sweep=sweep,
+        windows=_windows(members, end),
+        notices=[*notices, *_coverage_notices(members, corpus.kind)],
+    )
 
 
-def _coverage_notices(members: pd.DataFrame) -> Iterator[Notice]:
+def _coverage_notices(members: pd.DataFrame, kind: DocumentKind) -> Iterator[Notice]:
     if (sources := members["stratum"][members["recent"]].nunique()) > 1:
         message = (
-            f"The patents come from {sources} unlike sources, which `techtrend sql 'FROM coverage'` lists. Growth is"
+            f"The {kind.name} come from {sources} unlike sources, which `techtrend sql 'FROM coverage'` lists. Growth is"
             " measured within each, so that no source's start, end or size makes a trend rise."
         )
-        yield Notice("info", "patents", message)
+        yield Notice("info", kind.name, message)
     ended = members["publication_date"][~members.groupby("stratum")["recent"].transform("any")]
     if len(ended) >= _MANY_UNRANKED * len(members):
         message = (
-            f"{len(ended):,} of the {len(members):,} families come from exports that end before the three years that"
+            f"{len(ended):,} of the {len(members):,} {kind.many} come from exports that end before the three years that"
             f" are ranked. Load newer ones, or rank these with `--as-of {data_end(ended):%Y-%m-%d}`."
         )
-        yield Notice("warning", "patents", message)
+        yield Notice("warning", kind.name, message)
     uncounted = ~members["counted"][members["recent"]]
     if uncounted.mean() >= _MANY_UNRANKED:
         message = (
-            f"{uncounted.sum():,} of the {len(uncounted):,} recent families come from searches by subject, which make"
+            f"{uncounted.sum():,} of the {len(uncounted):,} recent {kind.many} come from searches by subject, which make"
             " no trend rise beside companies' portfolios. To rank such a subject, use `techtrend init --field NAME`."
         )
-        yield Notice("warning", "patents", message)
+        yield Notice("warning", kind.name, message)
 
 
 def _identify(
@@ -157,7 +169,7 @@ def _identify(
     labels = clustering.labels
     earlier_names = parent.clusters.set_index("cluster_id")["name"].to_dict() if parent else {}
     typical = pd.Series(_closeness(corpus, labels)).groupby(labels).idxmax()
-    ids = lasting_ids(labels, earlier_ids, corpus.families["family_id"][typical].tolist(), set(earlier_names))
+    ids = lasting_ids(labels, earlier_ids, corpus.documents["document_id"][typical].tolist(), set(earlier_names))
     names = distinct_names(wordings, [earlier_names.get(cluster) for cluster in ids], np.bincount(labels).tolist())
     return pd.DataFrame({"cluster_id": ids, "name": names})
 
@@ -170,7 +182,7 @@ def _phrase_rows(corpus: Corpus) -> pd.DataFrame:
     counts = [len(own) for own in corpus.phrases]
     return pd.DataFrame(
         {
-            "family_id": corpus.families["family_id"].repeat(counts),
+            "document_id": corpus.documents["document_id"].repeat(counts),
             "phrase": [phrase for own in corpus.phrases for phrase in own],
             "rank": [place for count in counts for place in range(1, count + 1)],
         }
@@ -182,8 +194,7 @@ def _windows(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
         "first_date": members["publication_date"].min(),
         "recent_start": window_start(end),
         "data_end": end,
-        "families": len(members),
-        "recent_families": members["recent"].sum(),
-        "grants_only": members["granted_only"].mean() >= 0.95,
+        "documents": len(members),
+        "recent_documents": members["recent"].sum(),
     }
     return pd.DataFrame([row])

@@ -16,7 +16,7 @@ _MOST_FITTED = 20_000
 
 
 def cluster_phrases(phrases: Sequence[list[str]], encoder: Encoder, seed: int) -> tuple[Clustering, pd.DataFrame]:
-    """Also gives the rows of `cluster_sweep`. A family joins the cluster that holds most of its phrases."""
+    """Also gives the rows of `cluster_sweep`. A document joins the cluster that holds most of its phrases."""
     from sklearn.cluster import KMeans
     from sklearn.metrics import pairwise_distances, silhouette_score
 
@@ -28,7 +28,7 @@ def cluster_phrases(phrases: Sequence[list[str]], encoder: Encoder, seed: int) -
     def fit(clusters: int, state: int) -> KMeans:
         return KMeans(clusters, n_init=1, random_state=state).fit(fitted)
 
-    def family_labels(model: KMeans) -> Labels:
+    def document_labels(model: KMeans) -> Labels:
         cluster_of = dict(zip(distinct, model.predict(vectors).tolist(), strict=True))
         votes = [Counter(cluster_of[phrase] for phrase in own).most_common(1)[0][0] for own in phrases]
         return np.unique(votes, return_inverse=True)[1]
@@ -37,6 +37,6 @@ def cluster_phrases(phrases: Sequence[list[str]], encoder: Encoder, seed: int) -
     sweep = _SWEEP if len(distinct) >= 2 * _SWEEP[-1] else range(2, len(distinct) // 2 + 1)
     scores = [silhouette_score(distances, fit(k, seed).labels_[:_MOST_SCORED], metric="precomputed") for k in sweep]
     best = sweep[int(np.argmax(scores))] if scores else 1
-    labels, *others = (family_labels(fit(best, seed + step)) for step in range(1 + OTHER_SEEDS))
+    labels, *others = (document_labels(fit(best, seed + step)) for step in range(1 + OTHER_SEEDS))
     rows = pd.DataFrame({"clusters": sweep, "silhouette": scores, "chosen": [k == best for k in sweep]})
     return Clustering(labels, others), rows

@@ -7,7 +7,7 @@ from techtrend.analysis.trends.growth import WINDOW_YEARS, count_by_quarter, exp
 from techtrend.analysis.trends.space import Labels
 
 FEWEST_TO_CALL = 10
-"""A trend with fewer families in a window moves by luck."""
+"""A trend with fewer documents in a window moves by luck."""
 TOO_LITTLE = "too little evidence"
 _SHORTEST_SPAN_DAYS = 365
 _STEADY = 0.25
@@ -25,7 +25,7 @@ def window_start(end: pd.Timestamp, windows: int = 1) -> pd.Timestamp:
 
 
 def measure_trends(members: pd.DataFrame, other_seeds: list[Labels]) -> pd.DataFrame:
-    """One row for each label, from the families' publication_date, label, stratum, recent and counted."""
+    """One row for each label, from the documents' publication_date, label, stratum, recent and counted."""
     labels, strata, recent, counted = (members[name].to_numpy() for name in ("label", "stratum", "recent", "counted"))
     dates = members["publication_date"]
     end = data_end(dates)
@@ -35,17 +35,17 @@ def measure_trends(members: pd.DataFrame, other_seeds: list[Labels]) -> pd.DataF
 
     counts = count_by_quarter(labels, strata, dates, end)
     trends = growth_of(labels).assign(
-        families=np.bincount(labels),
-        recent_families=np.bincount(labels, recent).astype(int),
+        documents=np.bincount(labels),
+        recent_documents=np.bincount(labels, recent).astype(int),
         past_growth=share_ratio(counts[:, :, :4].sum(axis=2), counts[:, :, 4:12].sum(axis=2)) - 1,
     )
-    trends["share"] = trends["recent_families"] / recent.sum()
+    trends["share"] = trends["recent_documents"] / recent.sum()
     for column in ("growth", "growth_low", "growth_high"):
         trends[column] = np.minimum(trends[column], 1 / trends["share"] - 1)
 
     agreeing = []
     for other in other_seeds:
-        # The other clustering's growth for this trend: that of the clusters which hold its families.
+        # The other clustering's growth for this trend: that of the clusters which hold its documents.
         growth = np.log1p(growth_of(other)["growth"].to_numpy())
         weight = np.where(recent, 1, 0.1)
         theirs = np.bincount(labels, growth[other] * weight) / np.bincount(labels, weight)
@@ -78,7 +78,7 @@ def as_shown(trends: pd.DataFrame) -> pd.DataFrame:
 def rank(trends: pd.DataFrame, by: str) -> pd.Series:
     """From 1. By growth, trends with too little evidence come after all the others."""
     if by == "size":
-        order = np.argsort(-trends["families"].to_numpy(), kind="stable")
+        order = np.argsort(-trends["documents"].to_numpy(), kind="stable")
     else:
-        order = np.lexsort((-trends["families"], -trends["growth"], trends["status"] == TOO_LITTLE))
+        order = np.lexsort((-trends["documents"], -trends["growth"], trends["status"] == TOO_LITTLE))
     return pd.Series(np.arange(1, len(trends) + 1), trends.index[order], dtype="Int64")

@@ -1,4 +1,4 @@
-"""The space in which families are clustered: each is drawn toward its nearest neighbours."""
+"""The space in which documents are clustered: each is drawn toward its nearest neighbours."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ class Space:
     """Averaging over neighbours removes what is peculiar to one text's wording and keeps what it shares."""
 
     origin: Vectors
-    """The mean vector: what all these patents have in common tells none of them apart."""
+    """The mean vector: what all these documents have in common tells none of them apart."""
     landmarks: Vectors
     points: Vectors
     """The landmarks, smoothed."""
@@ -36,7 +36,7 @@ class Space:
         return cls(origin, landmarks, points)
 
     def place(self, vectors: Vectors) -> Vectors:
-        """Where other families fall. They move nothing."""
+        """Where other documents fall. They move nothing."""
         return unit(_links(unit(vectors - self.origin), self.landmarks) @ self.points)
 
     def points_of(self, vectors: Vectors, landmarks: NDArray[np.intp]) -> Vectors:

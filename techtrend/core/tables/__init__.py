@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from techtrend.core.discovery import modules_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,8 @@ class Column:
     type: str
     meaning: str
     required: bool = False
+    analysed_as: str | None = None
+    """Its name in analysis that serves any kind of document, where the stored name speaks of patents."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,17 @@ class Table:
     @property
     def column_names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def analysed_names(self) -> list[str]:
+        return [column.analysed_as or column.name for column in self.columns]
+
+    def as_stored(self, rows: "pd.DataFrame") -> "pd.DataFrame":
+        """This table's columns of a frame from analysis, by their stored names. Those that it lacks are null."""
+        return rows.reindex(columns=self.analysed_names).set_axis(self.column_names, axis="columns")
+
+    def as_analysed(self, rows: "pd.DataFrame") -> "pd.DataFrame":
+        return rows.rename(columns=dict(zip(self.column_names, self.analysed_names, strict=True)))
 
 
 @cache

@@ -12,11 +12,19 @@ RUNS = Table(
         Column("command", "VARCHAR", "what was asked for", required=True),
         Column("as_of_date", "DATE", "nothing that became public later was used", required=True),
         Column("preset", "VARCHAR", "default or paper", required=True),
-        Column("scope", "VARCHAR", "default, a field's name, or the companies that were named", required=True),
+        Column("scope", "VARCHAR", "its label: default, a field's name, or what was named", required=True),
         Column("live", "BOOLEAN", "false for a replay of an earlier date", required=True),
         Column("settings", "VARCHAR", "JSON: every setting in force, the seed and model names included"),
         Column("versions", "VARCHAR", "JSON: techtrend's and its main libraries' versions"),
         Column("last_load_id", "INTEGER", "the newest load when the run began; `loads` has the fingerprints"),
+        Column("kind", "VARCHAR", "step, chain or backtest"),
+        Column("field", "VARCHAR", "the scope's field. This and the next six columns are the scope"),
+        Column("companies", "VARCHAR[]", "the only companies or shares that count, if any were named"),
+        Column("everyone", "BOOLEAN", "true under `--all`"),
+        Column("since", "DATE", "the first day of publication that counts, under `--since`"),
+        Column("added_companies", "VARCHAR[]", "followed in this run alone, under `run --company`"),
+        Column("data_set", "VARCHAR", "the one set of posts that was asked for"),
+        Column("document_kind", "VARCHAR", "the kind of document that was asked for"),
     ),
     key=("run_id",),
 )
@@ -31,6 +39,7 @@ STEPS = Table(
         Column("finished_at", "TIMESTAMP", "UTC", required=True),
         Column("seconds", "DOUBLE", "wall-clock time", required=True),
         Column("failed", "BOOLEAN", "if so it wrote no result, and `notices` says why", required=True),
+        Column("fingerprint", "VARCHAR", "a hash of its settings, arguments, inputs and code, if it can be reused"),
     ),
 )
 
@@ -54,6 +63,7 @@ NOTICES = Table(
         Column("level", "VARCHAR", "info, warning, or error where work was left undone", required=True),
         Column("subject", "VARCHAR", "the company, ticker, file or source that it concerns"),
         Column("message", "VARCHAR", "a plain sentence", required=True),
+        Column("code", "VARCHAR", "too_little_evidence, step_failed or the like, where programs may want to act on it"),
     ),
     newest_by=("step",),
 )

@@ -3,7 +3,7 @@
 from techtrend.core.tables import Column, Table
 
 _TREND_ID = Column("trend_id", "VARCHAR", "lasts from one live run to the next", required=True)
-_FAMILY_ID = Column("family_id", "VARCHAR", "a row of `families`", required=True)
+_FAMILY_ID = Column("family_id", "VARCHAR", "a row of `families`", required=True, analysed_as="document_id")
 
 TRENDS = Table(
     "trends",
@@ -13,13 +13,15 @@ TRENDS = Table(
         _TREND_ID,
         Column("rank", "INTEGER", "1 is the highest expected growth of share; null if muted"),
         Column("name", "VARCHAR", "from its phrases, or from edits.toml", required=True),
-        Column("families", "INTEGER", "all its families, of any date", required=True),
+        Column("families", "INTEGER", "all its families, of any date", required=True, analysed_as="documents"),
         Column("share", "DOUBLE", "of the families in scope published in the recent window; 0.08 is 8%"),
         Column("growth", "DOUBLE", "expected change of that share in the next window; 0.25 is +25%"),
         Column("growth_low", "DOUBLE", "lower end of the 90% interval"),
         Column("growth_high", "DOUBLE", "upper end of that interval"),
         Column("status", "VARCHAR", "rising, fading, steady, unclear, too little evidence, or muted", required=True),
-        Column("recent_families", "INTEGER", "its families published in the recent window"),
+        Column(
+            "recent_families", "INTEGER", "its families published in the recent window", analysed_as="recent_documents"
+        ),
         Column("past_growth", "DOUBLE", "measured: its share in the last year over the two before, less 1"),
         Column("seed_agreement", "DOUBLE", "the fraction of other seeds' clusterings in which it moves the same way"),
         Column("evidence", "VARCHAR", "strong, moderate or weak"),
@@ -28,7 +30,9 @@ TRENDS = Table(
         Column("filers", "INTEGER", "how many different companies have a family in it"),
         Column("companies", "VARCHAR[]", "its leading filers, the largest first"),
         Column("key_phrases", "VARCHAR[]", "the most telling first"),
-        Column("top_cpc", "VARCHAR[]", "its commonest CPC main groups; evidence, never an input"),
+        Column(
+            "top_cpc", "VARCHAR[]", "its commonest CPC main groups; evidence, never an input", analysed_as="top_classes"
+        ),
         Column("headlines", "INTEGER", "headlines on it in the last year"),
         Column("news_growth", "DOUBLE", "its share of headlines in the last year over the year before, less 1"),
         Column("reading", "VARCHAR", "both rising, talk only, quiet building, both fading, or no clear signal"),
@@ -44,8 +48,8 @@ TREND_WINDOWS = Table(
         Column("first_date", "DATE", "the earliest publication in scope"),
         Column("recent_start", "DATE", "the first day of the recent window"),
         Column("data_end", "DATE", "the last publication in scope; windows end here, not on the as-of date"),
-        Column("families", "INTEGER", "families in trends"),
-        Column("recent_families", "INTEGER", "those published in the recent window"),
+        Column("families", "INTEGER", "families in trends", analysed_as="documents"),
+        Column("recent_families", "INTEGER", "those published in the recent window", analysed_as="recent_documents"),
         Column("grants_only", "BOOLEAN", "true if no application is loaded, so that filings show years late"),
         Column("method", "VARCHAR", "a hash of the settings that shape the clusters"),
         Column("choices", "VARCHAR", "a hash of the other settings that bear on trends, and of the edits"),
@@ -64,8 +68,8 @@ TREND_PATENTS = Table(
         Column("title", "VARCHAR", "as it stood on the as-of date"),
         Column("publication_date", "DATE", "the family's first publication"),
         Column("url", "VARCHAR", "its page at the source"),
-        Column("patent_id", "VARCHAR", "the member whose text was read"),
-        Column("cpc", "VARCHAR[]", "its CPC symbols"),
+        Column("patent_id", "VARCHAR", "the member whose text was read", analysed_as="source_id"),
+        Column("cpc", "VARCHAR[]", "its CPC symbols", analysed_as="classes"),
         Column("companies", "VARCHAR[]", "every co-applicant, rolled up"),
         Column("cluster_id", "VARCHAR", "its row of `trend_clusters`"),
     ),
@@ -104,8 +108,14 @@ TREND_SERIES = Table(
         _TREND_ID,
         Column("period_start", "DATE", "the first day", required=True),
         Column("period_end", "DATE", "the last day", required=True),
-        Column("families", "INTEGER", "its families first published then", required=True),
-        Column("all_families", "INTEGER", "all families in scope first published then", required=True),
+        Column("families", "INTEGER", "its families first published then", required=True, analysed_as="documents"),
+        Column(
+            "all_families",
+            "INTEGER",
+            "all families in scope first published then",
+            required=True,
+            analysed_as="all_documents",
+        ),
         Column("share", "DOUBLE", "with the mix of loads held fixed, so not always families / all_families"),
         Column("complete", "BOOLEAN", "false if the period is not yet fully published or loaded", required=True),
     ),
@@ -145,8 +155,14 @@ COMPANY_TRENDS = Table(
     (
         Column("company", "VARCHAR", "subsidiaries and spellings rolled up; every co-applicant counts", required=True),
         _TREND_ID,
-        Column("families", "INTEGER", "its families in the trend, of any date", required=True),
-        Column("recent_families", "INTEGER", "those published in the recent window", required=True),
+        Column("families", "INTEGER", "its families in the trend, of any date", required=True, analysed_as="documents"),
+        Column(
+            "recent_families",
+            "INTEGER",
+            "those published in the recent window",
+            required=True,
+            analysed_as="recent_documents",
+        ),
         Column("portfolio_share", "DOUBLE", "their share of the company's families in the recent window"),
         Column("share_change", "DOUBLE", "that share less the window before's; null if it had no families in either"),
         Column("first_seen", "DATE", "its first publication in the trend"),
@@ -161,9 +177,15 @@ COMPANY_PATENTS = Table(
     (
         Column("company", "VARCHAR", "as in `company_signals`", required=True),
         Column(
-            "families", "INTEGER", "its families that are public and loaded; 0 is 'no patents loaded'", required=True
+            "families",
+            "INTEGER",
+            "its families that are public and loaded; 0 is 'no patents loaded'",
+            required=True,
+            analysed_as="documents",
         ),
-        Column("families_in_trends", "INTEGER", "those that were used", required=True),
+        Column(
+            "families_in_trends", "INTEGER", "those that were used", required=True, analysed_as="documents_in_trends"
+        ),
         Column("last_publication", "DATE", "its newest family"),
     ),
     key=("company",),
@@ -191,7 +213,9 @@ PHRASE_MAP = Table(
     (
         Column("phrase", "VARCHAR", "as in `patent_phrases`", required=True),
         _TREND_ID,
-        Column("families", "INTEGER", "how many of the trend's families have it", required=True),
+        Column(
+            "families", "INTEGER", "how many of the trend's families have it", required=True, analysed_as="documents"
+        ),
         Column("x", "DOUBLE", "in no unit", required=True),
         Column("y", "DOUBLE", "in no unit", required=True),
     ),
@@ -214,8 +238,8 @@ TOP_CPC = Table(
     "computed",
     "one of the commonest CPC codes among the families in scope",
     (
-        Column("cpc", "VARCHAR", "the full symbol", required=True),
-        Column("families", "INTEGER", "how many have it", required=True),
+        Column("cpc", "VARCHAR", "the full symbol", required=True, analysed_as="class"),
+        Column("families", "INTEGER", "how many have it", required=True, analysed_as="documents"),
     ),
     key=("cpc",),
 )
@@ -231,7 +255,13 @@ NEWS_ONLY_THEMES = Table(
         Column("terms", "VARCHAR[]", "the terms that were looked for"),
         Column("weight", "DOUBLE", "the burst's weight"),
         Column("headlines", "INTEGER", "headlines in the last year", required=True),
-        Column("families", "INTEGER", "families in scope whose text holds one of the terms", required=True),
+        Column(
+            "families",
+            "INTEGER",
+            "families in scope whose text holds one of the terms",
+            required=True,
+            analysed_as="documents",
+        ),
         Column("example", "VARCHAR", "a recent headline"),
         Column("url", "VARCHAR", "where that story is"),
     ),
@@ -241,14 +271,17 @@ NEWS_ONLY_THEMES = Table(
 FAMILY_ACCOUNTING = Table(
     "family_accounting",
     "computed",
-    "one fate of the patent families public by the as-of date; the rows add up to all of them",
+    "one outcome of the patent families public by the as-of date; the rows add up to all of them",
     (
         Column("outcome", "VARCHAR", "'in trends', or why not, such as 'no English text'", required=True),
-        Column("families", "INTEGER", "how many", required=True),
+        Column("families", "INTEGER", "how many", required=True, analysed_as="documents"),
         Column("next_step", "VARCHAR", "the command or change that would bring them in"),
     ),
     key=("outcome",),
 )
+
+REPLAY, LIVE_CALLS = "replay", "live calls"
+"""The subjects in `scores` of the calls made with no news filter or price gate."""
 
 TREND_CALLS = Table(
     "trend_calls",
@@ -261,7 +294,7 @@ TREND_CALLS = Table(
         Column("model", "VARCHAR", "techtrend, or the baseline that made the call", required=True),
         Column("rank", "INTEGER", "its place among that date's calls", required=True),
         Column("name", "VARCHAR", "the trend's name then"),
-        Column("families_before", "INTEGER", "its families in the three years before"),
+        Column("families_before", "INTEGER", "its families in the three years before", analysed_as="documents_before"),
         Column("share_before", "DOUBLE", "its share of those years' families"),
         Column("share_after", "DOUBLE", "its share of the families of the three years after"),
         Column("hit", "BOOLEAN", "true if that share is at least 1.25 times the earlier one"),

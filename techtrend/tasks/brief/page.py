@@ -7,11 +7,11 @@ from pathlib import Path
 
 from techtrend.core.files import replacing
 from techtrend.core.home import Home
-from techtrend.core.run import DEFAULT_SCOPE
+from techtrend.core.scope import Scope
 from techtrend.core.settings import load_settings
 from techtrend.report.render import render_html, render_markdown
 from techtrend.storage.warehouse import Warehouse
-from techtrend.tasks.brief.results import gather_results, is_main_scope, newest_run
+from techtrend.tasks.brief.results import gather_results, newest_run
 from techtrend.tasks.runtime.context import Context
 
 
@@ -25,22 +25,20 @@ def brief_text(context: Context) -> str:
     return render_markdown(gather_results(context))
 
 
-def stored_context(
-    home: Home, *, as_of: date | None, preset: str | None, field: str | None, scope: str | None
-) -> Context:
+def stored_context(home: Home, *, as_of: date | None, preset: str | None, scope: Scope) -> Context:
     """The context of a run that has ended, for showing its results again. No new run is recorded."""
-    run, field = newest_run(home, as_of=as_of, preset=preset, field=field, scope=scope)
-    return Context(home, load_settings(home).under(run.preset), Warehouse(home), run, field)
+    run = newest_run(home, as_of=as_of, preset=preset, scope=scope)
+    return Context(home, load_settings(home).under(run.preset), Warehouse(home), run)
 
 
 def save_page(context: Context, *, newest: bool) -> Path:
     """`newest` is false for a page of a day that was asked for by date, which must not displace today's."""
     run, folder = context.run, context.home.reports
     page = render_html(gather_results(context)).encode()
-    marks = [mark for mark in (run.scope, run.preset) if mark != DEFAULT_SCOPE]
+    marks = [mark for mark in (run.scope.label, run.preset) if mark != "default"]
     path = _keep(folder, _file_stem("brief", f"{run.as_of}", *marks, f"run{run.run_id}"), page)
     latest = folder / f"{_file_stem('latest', context.field or '')}.html"
-    if not latest.exists() or (newest and run.live and is_main_scope(run, context.field)):
+    if not latest.exists() or (newest and run.live and run.preset == "default" and run.scope.is_standing):
         _write(latest, page)
     return path
 

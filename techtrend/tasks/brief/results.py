@@ -7,60 +7,55 @@ import pandas as pd
 
 from techtrend.core.errors import InputError
 from techtrend.core.home import Home
-from techtrend.core.run import DEFAULT_SCOPE, Run
+from techtrend.core.run import Run, RunKind
+from techtrend.core.scope import Scope
 from techtrend.core.tables import Table
 from techtrend.core.tables.prices import PRICE_CALLS
+from techtrend.core.tables.trends import TRENDS
 from techtrend.report.results import COMPARED_TABLES, LEADING_TABLES, SHOWN_TABLES, Results
-from techtrend.storage.brief import read_runs, read_stored
+from techtrend.storage.brief import read_stored
 from techtrend.storage.results import read_results
+from techtrend.storage.runs import read_runs
 from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.runtime.context import Context
 
 
-def newest_run(
-    home: Home, *, as_of: date | None, preset: str | None, field: str | None, scope: str | None
-) -> tuple[Run, str | None]:
-    """The newest run that has something to show and matches all that was asked for, and its field."""
-    none_yet = InputError(f"There are no results in {home.root} yet. Make some with `techtrend run`.")
-    if not home.warehouse.exists():
-        raise none_yet
-    every_run, leading = _runs_with_fields(Warehouse(home)), {table.name for table in LEADING_TABLES}
-    runs = every_run.loc[[not leading.isdisjoint(tables) for tables in every_run.tables]]
-    runs = runs[~runs.command.astype(str).str.startswith("backtest")]
-    if runs.empty:
-        raise none_yet
-    if scope and field:
-        scope = f"{field} {scope}"
-    asked = {"as_of_date": as_of and pd.Timestamp(as_of), "preset": preset, "field": field, "scope": scope}
-    matching = runs
-    for column, value in asked.items():
-        if value:
-            matching = matching[matching[column] == value]
-    if matching.empty:
+def newest_run(home: Home, *, as_of: date | None, preset: str | None, scope: Scope) -> Run:
+    """The newest run that has something to show and matches all that was asked for. An empty scope matches any."""
+    warehouse = Warehouse(home)
+    runs = read_runs(warehouse, LEADING_TABLES) if home.warehouse.exists() else []
+    runs = [run for run in runs if run.kind is not RunKind.BACKTEST]
+    if not runs:
+        raise InputError(f"There are no results in {home.root} yet. Make some with `techtrend run`.")
+    matching = [
+        run
+        for run in runs
+        if as_of in (None, run.as_of) and preset in (None, run.preset) and _is_asked_for(run.scope, scope)
+    ]
+    if not matching:
         stored = dict.fromkeys(
-            f"as of {run.as_of_date:%Y-%m-%d} (preset {run.preset}, scope {run.scope})"
-            for run in runs[::-1].itertuples()
+            f"as of {run.as_of} (preset {run.preset}, scope {run.scope.label})" for run in runs[::-1]
         )
         raise InputError(
             f"No stored results match these options. The newest are {'; '.join(list(stored)[:5])}."
             " Run `techtrend run` or `techtrend trends` with the same options first."
         )
-    row = matching.iloc[-1]
-    day = row.as_of_date
-    if row.live and not as_of:
+    newest = matching[-1]
+    # After `trends --all` and then `bursts`, the scope with trends is the one that shows both.
+    ranked = [run for run in read_runs(warehouse, [TRENDS]) if run in matching and _could_share_page(run, newest)]
+    if ranked and newest.scope.is_standing and all(run.scope != newest.scope for run in ranked):
+        newest = replace(newest, scope=ranked[-1].scope)
+    if newest.live and not as_of:
         # So that a backtest run on a later day counts too.
-        day = _kin(every_run, row.preset, row.field).query("live").as_of_date.max()
-    return Run(int(row.run_id), day.date(), row.preset, row.scope, bool(row.live)), row.field or None
+        days = (run.as_of for run in read_runs(warehouse) if _could_share_page(run, newest))
+        newest = replace(newest, as_of=max(days))
+    return newest
 
 
 def gather_results(context: Context) -> Results:
-    run, day = context.run, pd.Timestamp(context.run.as_of)
-    runs = _kin(_runs_with_fields(context.warehouse), run.preset, context.field or "")
-    visible = runs.live & (runs.as_of_date <= day) if run.live else ~runs.live & (runs.as_of_date == day)
-    stored = read_stored(context.warehouse, SHOWN_TABLES, run, runs.run_id[visible].tolist())
+    stored = read_stored(context.warehouse, SHOWN_TABLES, context.run)
     return Results(
-        run=run,
-        field=context.field,
+        run=context.run,
         settings=context.settings,
         inbox=context.home.inbox("patents"),
         tables=stored.tables,
@@ -72,37 +67,27 @@ def gather_results(context: Context) -> Results:
     )
 
 
-def is_main_scope(run: Run, field: str | None) -> bool:
-    return run.preset == "default" and run.scope == (field or DEFAULT_SCOPE)
+def _is_asked_for(scope: Scope, asked: Scope) -> bool:
+    if asked.field not in (None, scope.field):
+        return False
+    return asked.is_standing or asked == scope
 
 
-def _runs_with_fields(warehouse: Warehouse) -> pd.DataFrame:
-    """A field's runs have its name as their scope, or as the start of it. Other runs get an empty field."""
-    runs = read_runs(warehouse)
-    fields = [
-        max((name for name in names if f"{scope} ".startswith(f"{name} ")), key=len, default="")
-        for scope, names in zip(runs.scope, runs.fields, strict=True)
-    ]
-    return runs.assign(field=fields)
-
-
-def _kin(runs: pd.DataFrame, preset: str, field: str) -> pd.DataFrame:
-    """The runs whose results may share a page."""
-    return runs[(runs.preset == preset) & (runs.field == field)]
+def _could_share_page(run: Run, other: Run) -> bool:
+    same_time = run.live == other.live and (run.live or run.as_of == other.as_of)
+    return same_time and (run.preset, run.scope.field) == (other.preset, other.scope.field)
 
 
 def _before(context: Context, table: Table, shown: pd.DataFrame) -> pd.DataFrame:
-    if shown.empty or not context.run.live:
-        return shown.iloc[:0]
-    writer = replace(context.run, run_id=int(shown.run_id.iloc[0]), scope=shown.scope.iloc[0])
+    """The table as it was before the run that wrote the `shown` rows."""
+    if shown.empty:
+        return shown
+    run = context.run
+    writer = replace(run, run_id=int(shown.run_id.iloc[0]), scope=run.scope_of(shown.scope.iloc[0]))
     return read_results(context.warehouse, table, writer, earlier=True)
 
 
 def _recent_closes(context: Context, tickers: list[str]) -> pd.DataFrame:
-    return context.read(
-        "prices",
-        columns="ticker, date, coalesce(adj_close, close) AS close",
-        where="list_contains($tickers::VARCHAR[], ticker) AND date > $since",
-        tickers=tickers,
-        since=context.run.as_of - timedelta(days=366),
-    )
+    first = context.run.as_of - timedelta(days=365)
+    prices = context.read("prices", among={"ticker": tickers}, since={"date": first})
+    return prices[["ticker", "date"]].assign(close=prices["adj_close"].fillna(prices["close"]))

@@ -4,7 +4,7 @@ import pandas as pd
 
 from techtrend.analysis.trends.ranking import as_shown
 from techtrend.core.tables.trends import TREND_CHANGES, TRENDS
-from techtrend.storage.status import SOURCES, freshness_query
+from techtrend.storage.status import LOADED_IN_RUN, SOURCES, freshness_query
 from techtrend.tasks.runtime.context import Context
 
 
@@ -23,11 +23,7 @@ def trend_changes(context: Context) -> pd.DataFrame:
 
 def rows_loaded(context: Context) -> pd.DataFrame:
     """What was loaded since this run began."""
-    query = """
-        SELECT kind, origin, sum(rows_loaded)::BIGINT AS loaded, sum(rows_rejected)::BIGINT AS rejected FROM loads
-        WHERE load_id > (SELECT coalesce(last_load_id, 0) FROM runs WHERE run_id = $run) GROUP BY ALL ORDER BY ALL
-    """
-    return context.warehouse.frame(query, {"run": context.run.run_id})
+    return context.warehouse.frame(LOADED_IN_RUN, {"run": context.run.run_id})
 
 
 def source_states(context: Context) -> pd.DataFrame:

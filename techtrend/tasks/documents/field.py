@@ -1,8 +1,9 @@
-"""Which news and patents a field takes in. Outside a field, that is all of them."""
+"""Which news and documents a field takes in. Outside a field, that is all of them."""
 
 import pandas as pd
 
-from techtrend.analysis.fields.membership import edges, judge_families, judge_stories
+from techtrend.analysis.fields.membership import edges, judge_documents, judge_stories
+from techtrend.core.documents import DocumentKind
 from techtrend.core.step import Step
 from techtrend.core.tables.fields import FIELD_EDGES
 from techtrend.tasks.runtime.context import Context
@@ -13,17 +14,19 @@ def news_in_scope(context: Context, stories: pd.DataFrame, step: Step | None = N
     if not context.field:
         return stories
     field = context.settings.fields[context.field]
-    fed = context.read("feed_stories", where="feed IN $feeds", feeds=list(field.feeds))["title"] if field.feeds else ()
+    fed = context.read("feed_stories", among={"feed": field.feeds})["title"] if field.feeds else ()
     judged = judge_stories(stories, stories["title"].isin(fed), field, context.encoder)
     return _inside(stories, judged, "news", step).reset_index(drop=True)
 
 
-def families_in_field(context: Context, families: pd.DataFrame, step: Step | None = None) -> pd.DataFrame:
-    """As `news_in_scope`, for rows of the `families` view with their `text`. The index is kept."""
+def documents_in_field(
+    context: Context, documents: pd.DataFrame, kind: DocumentKind, step: Step | None = None
+) -> pd.DataFrame:
+    """As `news_in_scope`, for rows of the `documents` view with their `text`. The index is kept."""
     if not context.field:
-        return families
-    judged = judge_families(families, context.settings.fields[context.field], context.encoder)
-    return _inside(families, judged, "patents", step)
+        return documents
+    judged = judge_documents(documents, context.settings.fields[context.field], context.encoder)
+    return _inside(documents, judged, kind.name, step)
 
 
 def _inside(rows: pd.DataFrame, judged: pd.DataFrame, kind: str, step: Step | None) -> pd.DataFrame:

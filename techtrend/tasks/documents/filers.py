@@ -10,7 +10,7 @@ from techtrend.core.notice import Notice
 from techtrend.core.step import Step
 from techtrend.core.tables.fields import FILING_GAPS, NEW_ENTRANTS
 from techtrend.core.tables.trends import COMPANY_TRENDS, TRENDS
-from techtrend.tasks.documents.selection import Selection, sort_families
+from techtrend.tasks.documents.selection import Selection, select_documents
 from techtrend.tasks.runtime.context import Context
 
 
@@ -20,19 +20,21 @@ def field_companies(context: Context) -> dict[str, str]:
         return {}
     known, listed = known_companies(context.settings), context.settings.fields[context.field].companies
     named = [company.name if (company := find_company(known, name)) else name for name in listed]
-    families = sort_families(context, Selection(tuple(named), everyone=True)).query("used")
+    documents = select_documents(context, Selection(tuple(named), everyone=True)).query("used")
     reasons = dict.fromkeys(named, "Named in the field's settings.")
-    if families.empty:
+    if documents.empty:
         return reasons
-    strata, _ = like_coverage(families, np.zeros(len(families), np.intp), context.read("coverage").set_index("load_id"))
-    return reasons | notable_filers(families.assign(stratum=strata))
+    strata, _ = like_coverage(
+        documents, np.zeros(len(documents), np.intp), context.read("coverage").set_index("load_id")
+    )
+    return reasons | notable_filers(documents.assign(stratum=strata))
 
 
-def add_rivals(context: Context, step: Step, families: pd.DataFrame) -> None:
-    """Adds the gaps and the entrants to the trends step. `families` are those of `sort_families`."""
+def add_rivals(context: Context, step: Step, documents: pd.DataFrame) -> None:
+    """Adds the gaps and the entrants to the trends step. `documents` are those of `select_documents`."""
     step.frames |= {table: pd.DataFrame(columns=table.column_names) for table in (FILING_GAPS, NEW_ENTRANTS)}
     ours = [company.name for company in known_companies(context.settings) if company.ours]
-    trends, company_trends, used = step.frames[TRENDS], step.frames[COMPANY_TRENDS], families[families["used"]]
+    trends, company_trends, used = step.frames[TRENDS], step.frames[COMPANY_TRENDS], documents[documents["used"]]
     if not ours or trends.empty:
         return
     loads = used[["companies", "load_ids"]].explode("companies").explode("load_ids")

@@ -35,6 +35,6 @@ def alert(home: Home, title: str, body: str, kind: str = "failure") -> None:
 
 def alert_new_trends(context: Context) -> None:
     new = trend_changes(context).query("change == 'new'")["name"]
-    if not new.empty:
+    if context.run.scope.is_standing and not new.empty:
         marks = (f" in {context.field}" if context.field else "") + (" (synthetic data)" * context.settings.synthetic)
         alert(context.home, f"techtrend: new trends{marks}", "\n".join(new), "info")

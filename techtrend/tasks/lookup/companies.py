@@ -11,7 +11,7 @@ from techtrend.analysis.phrases.matching import holds
 from techtrend.core.companies import Company, known_companies
 from techtrend.core.tables.news import COMPANY_REVIEW
 from techtrend.storage.results import newest_writer
-from techtrend.tasks.documents.selection import Selection, sort_families
+from techtrend.tasks.documents.selection import Selection, select_documents
 from techtrend.tasks.runtime.context import Context
 
 _SHOWN_HEADLINES, _SHOWN_SPELLINGS, _REVIEWED = 5, 10, 20
@@ -42,13 +42,15 @@ def match_companies(context: Context, companies: Sequence[Company]) -> list[Matc
     """`companies` are among those that the context's settings know."""
     known = known_companies(context.settings)
     rollup = ApplicantRollup(known)
-    names = context.read("families", columns="unnest(list_distinct(applicants || owners)) AS applicant")["applicant"]
+    filed = context.read("documents", ("filers", "owners"))
+    spelled = [name for filers, owners in filed.itertuples(index=False) for name in {*filers, *owners}]
+    names = pd.Series(spelled, name="applicant", dtype="str")
     applicants = names.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     applicants = applicants.rename("families").reset_index()
     owner = applicants["applicant"].map(rollup.known)
-    stories = context.read("news", columns="published_at, title")
+    stories = context.read("news", ("published_at", "title"))
     mentions = company_mentions(stories["title"], known) if len(stories) else pd.DataFrame(columns=["story", "company"])
-    price_days = context.read("prices", columns="ticker")["ticker"].value_counts()
+    price_days = context.read("prices", ("ticker",))["ticker"].value_counts()
 
     def match(company: Company) -> Match:
         named = stories.iloc[mentions["story"][mentions["company"] == company.name].sort_values().tolist()]
@@ -66,7 +68,7 @@ def match_companies(context: Context, companies: Sequence[Company]) -> list[Matc
 
 
 def review_names(context: Context) -> Review:
-    families = sort_families(context, Selection(everyone=True))
+    families = select_documents(context, Selection(everyone=True))
     families = families[families["used"]] if context.field else families
     listed = {company.name for company in known_companies(context.settings)}
     dismissed = {entry.name.casefold() for entry in context.settings.watchlist}
@@ -75,7 +77,7 @@ def review_names(context: Context) -> Review:
     unknown = [name not in listed and name.casefold() not in dismissed for name in counts.index]
     counts = counts.loc[unknown].loc[lambda rows: rows["families"] >= _FEWEST_FAMILIES].nlargest(_REVIEWED, "families")
 
-    run = newest_writer(context.warehouse, COMPANY_REVIEW, context.run, context.field)
+    run = newest_writer(context.warehouse, COMPANY_REVIEW, context.run)
     bursting = replace(context, run=run or context.run).results(COMPANY_REVIEW)
     bursting = bursting.loc[[name.casefold() not in dismissed for name in bursting["name"]]]
     return Review(counts.rename_axis("company").reset_index(), bursting.head(_REVIEWED))

@@ -10,6 +10,7 @@ from techtrend.analysis.news.mentions import company_mentions
 from techtrend.analysis.organisations.applicants import ApplicantRollup
 from techtrend.analysis.trends.ranking import as_shown
 from techtrend.core.companies import known_companies
+from techtrend.core.documents import PATENTS
 from techtrend.core.tables.trends import TREND_PATENTS, TRENDS
 from techtrend.storage.results import newest_writer
 from techtrend.tasks.runtime.context import Context
@@ -41,9 +42,9 @@ class Topic:
 
 
 def look_up(context: Context, text: str) -> Topic:
-    news = context.read("news", columns="published_at AS date, title, url")
-    columns = "family_id, publication_date AS date, title, abstract, url, applicants, owners"
-    patents = context.read("families", columns=columns, where="NOT design")
+    news = context.read("news", ("published_at", "title", "url")).rename(columns={"published_at": "date"})
+    patents = context.documents(PATENTS).rename(columns={"publication_date": "date"})
+    patents = patents[patents["left_out"].isna()].reset_index(drop=True)
     prose = patents["title"].astype("str") + ". " + patents["abstract"].astype("str").fillna("")
     stories = news.loc[on_topic(news["title"], text, context.encoder).index]
     families = patents.loc[on_topic(prose, text, context.encoder).index]
@@ -68,7 +69,7 @@ def look_up(context: Context, text: str) -> Topic:
 
 def _companies(context: Context, stories: pd.DataFrame, families: pd.DataFrame) -> pd.DataFrame:
     known = known_companies(context.settings)
-    filers = pd.Series(ApplicantRollup(known).of_families(families), dtype=object).explode()
+    filers = pd.Series(ApplicantRollup(known).of_documents(families), dtype=object).explode()
     named = company_mentions(stories["title"], known)["company"] if len(stories) else filers[:0]
     counts = pd.DataFrame({"families": filers.value_counts(), "headlines": named.value_counts()}).fillna(0).astype(int)
     counts = counts[counts.sum(axis=1) > 1]
@@ -79,12 +80,12 @@ def _companies(context: Context, stories: pd.DataFrame, families: pd.DataFrame) 
 
 def _nearest_trends(context: Context, text: str, families: pd.DataFrame) -> pd.DataFrame:
     columns = ["trend_id", "name", "status", "growth", "families", "closeness"]
-    run = newest_writer(context.warehouse, TRENDS, context.run, context.field)
+    run = newest_writer(context.warehouse, TRENDS, context.run)
     trends = as_shown(replace(context, run=run).results(TRENDS)) if run else pd.DataFrame()
     if run is None or trends.empty:
         return pd.DataFrame(columns=columns)
     members = replace(context, run=run).results(TREND_PATENTS)
-    held = members["trend_id"][members["family_id"].isin(families["family_id"])].value_counts()
+    held = members["trend_id"][members["family_id"].isin(families["document_id"])].value_counts()
     described = (
         ", ".join([name, *phrases]) for name, phrases in zip(trends["name"], trends["key_phrases"], strict=True)
     )

@@ -8,7 +8,10 @@ import pandas as pd
 
 from techtrend.analysis.news.pipeline import analyse_news
 from techtrend.core.companies import known_companies
+from techtrend.core.documents import DOCUMENT_KINDS
 from techtrend.core.notice import Notice
+from techtrend.core.tables import declared_tables
+from techtrend.core.tables.inputs import NEWS
 from techtrend.core.tables.news import BURSTS, COMPANY_SIGNALS
 from techtrend.tasks.documents.field import news_in_scope
 from techtrend.tasks.documents.filers import field_companies
@@ -21,11 +24,11 @@ _SHORTEST_HISTORY_DAYS = 60
 def find_bursts(context: Context, since: date | None = None) -> Step:
     """With `since`, the ranking covers that whole span. Earlier stories still set each term's usual share."""
     with context.step("bursts") as step:
-        settings = context.settings
+        settings, step.fingerprint = context.settings, _fingerprint(context, since)
         companies = known_companies(settings)
         followed = {company.name: "On your watchlist." for company in companies if company.always}
-        columns = "*" if context.field else "published_at, title, url, source"
-        stories = news_in_scope(context, context.read("news", columns=columns), step)
+        columns = () if context.field else ("published_at", "title", "url", "source")
+        stories = news_in_scope(context, context.read("news", columns), step)
         step.frames |= analyse_news(
             stories,
             companies,
@@ -38,6 +41,23 @@ def find_bursts(context: Context, since: date | None = None) -> Step:
         )
         step.notices.extend(_notices(context, stories, step))
     return step
+
+
+def bursts_are_current(context: Context) -> bool:
+    return context.is_current("bursts", _fingerprint(context, None))
+
+
+def _fingerprint(context: Context, since: date | None) -> str:
+    # A field also follows its leading filers, so there the documents count too.
+    inputs = [table for table in declared_tables() if table.name in DOCUMENT_KINDS and table.schema == "observed"]
+    return context.fingerprint(
+        context.run.as_of,
+        since,
+        context.settings.fields.get(context.field or ""),
+        settings=("news", "watchlist", "encoder", "tagger", *["patents"] * bool(context.field)),
+        inputs=[NEWS, *(inputs if context.field else ())],
+        code=("analysis/news", "analysis/fields", "core/companies.csv"),
+    )
 
 
 def _notices(context: Context, stories: pd.DataFrame, step: Step) -> Iterator[Notice]:

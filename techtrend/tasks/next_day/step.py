@@ -2,24 +2,17 @@
 
 import pandas as pd
 
-from techtrend.core.tables import Table
 from techtrend.core.tables.market_inputs import EARNINGS, MACRO, TWEETS
 from techtrend.core.tables.next_day import NEXT_DAY_FORECASTS, SENTIMENT_MODEL
+from techtrend.storage.inputs import public_rows
+from techtrend.tasks.next_day.shared import STEP, sentiment_fingerprint
 from techtrend.tasks.runtime.context import Context
-
-STEP = "next day"
-
-# Whether that run scored the same tweets under the same settings as this one would.
-_STILL_SCORED = """
-    SELECT 1 FROM runs AS earlier JOIN steps USING (run_id), runs AS this
-    WHERE earlier.run_id = $earlier AND this.run_id = $this AND step = 'sentiment'
-        AND earlier.settings = this.settings AND earlier.versions = this.versions
-        AND earlier.started_at > (SELECT max(greatest(loaded_at, undone_at)) FROM loads WHERE kind = 'tweets')
-"""
 
 
 def update_next_day(context: Context) -> None:
-    loaded = [table for table in (TWEETS, MACRO, EARNINGS) if _is_loaded(context, table)]
+    loaded = [
+        table for table in (TWEETS, MACRO, EARNINGS) if len(public_rows(context.warehouse, table, context.run.as_of))
+    ]
     if _sentiment_is_due(context, TWEETS in loaded):
         from techtrend.tasks.next_day.sentiment import score_sentiment
 
@@ -35,15 +28,8 @@ def update_next_day(context: Context) -> None:
             step.frames[NEXT_DAY_FORECASTS], step.parts[NEXT_DAY_FORECASTS] = pd.DataFrame(), outdated
 
 
-def _is_loaded(context: Context, table: Table) -> bool:
-    query = f"SELECT 1 FROM {table.qualified} WHERE known_from <= $as_of LIMIT 1"
-    return not context.warehouse.frame(query, {"as_of": context.run.as_of}).empty
-
-
 def _sentiment_is_due(context: Context, loaded: bool) -> bool:
     """Results are only ever added, so an unchanged archive is not stored again every night."""
-    last = context.results(SENTIMENT_MODEL)
-    if last.empty:
+    if context.results(SENTIMENT_MODEL).empty:
         return loaded
-    runs = {"earlier": int(last["run_id"].iloc[0]), "this": context.run.run_id}
-    return context.warehouse.frame(_STILL_SCORED, runs).empty
+    return not context.is_current("sentiment", sentiment_fingerprint(context))

@@ -1,7 +1,7 @@
 """What every step is given: the run, its settings, and the ways to read input and write results."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -12,18 +12,22 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 import pandas as pd
 
 from techtrend.core.collector import rare_collections
+from techtrend.core.documents import DocumentKind
 from techtrend.core.errors import InputError
+from techtrend.core.fingerprint import code_fingerprint, fingerprint
 from techtrend.core.home import Home
 from techtrend.core.interfaces import Encoder, Map
-from techtrend.core.notice import Notice
+from techtrend.core.notice import Notice, NoticeCode
 from techtrend.core.progress import log
-from techtrend.core.run import DEFAULT_SCOPE, Run, is_live, utc_now
+from techtrend.core.run import Run, RunKind, is_live, utc_now
+from techtrend.core.scope import Scope
 from techtrend.core.settings import Settings, load_settings
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
-from techtrend.storage.inputs import read_input
+from techtrend.storage.inputs import public_rows, read_documents, read_input
 from techtrend.storage.publish import publish_snapshot
-from techtrend.storage.results import read_results, save_step, start_run
+from techtrend.storage.results import newest_fingerprint, read_results, save_step
+from techtrend.storage.runs import start_run
 from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.runtime.dask_map import ClusterMap
 
@@ -47,8 +51,11 @@ class Context:
     settings: Settings
     warehouse: Warehouse
     run: Run
-    field: str | None = None
     map: Map = map
+
+    @property
+    def field(self) -> str | None:
+        return self.run.scope.field
 
     def at(self, day: date) -> "Context":
         """This context as a replay of an earlier day: it reads only what was public by then."""
@@ -56,14 +63,27 @@ class Context:
 
     def recorded(self) -> "Context":
         """This context under a new run, so that what a replay stores is filed under its own date."""
-        run, settings = self.run, self.settings.model_dump_json()
-        return replace(
-            self, run=start_run(self.warehouse, "backtest prices", run.as_of, run.preset, run.scope, settings)
-        )
+        return replace(self, run=start_run(self.warehouse, self.run, self.settings.model_dump_json()))
 
-    def read(self, view: str, **selection: Any) -> pd.DataFrame:
-        """An input view as of this run's date. See `read_input` for `columns` and `where`."""
-        return read_input(self.warehouse, view, self.run.as_of, **selection)
+    def read(self, view: str, columns: Sequence[str] = (), **selection: Any) -> pd.DataFrame:
+        """An input view as of this run's date. See `read_input` for `among` and `since`."""
+        return read_input(self.warehouse, view, self.run.as_of, columns, **selection)
+
+    def documents(self, kind: DocumentKind) -> pd.DataFrame:
+        """That kind's rows of the `documents` view, as of this run's date."""
+        return read_documents(self.warehouse, kind, self.run.as_of)
+
+    def fingerprint(
+        self, *arguments: Any, settings: Collection[str], inputs: Sequence[Table], code: Sequence[str]
+    ) -> str:
+        """Of all that decides a step's results: its arguments, keys of the settings, public rows, and code."""
+        rows = (public_rows(self.warehouse, table, self.run.as_of) for table in inputs)
+        chosen = self.settings.model_dump(include=set(settings))
+        return fingerprint(arguments, chosen, *rows, code_fingerprint(*code))
+
+    def is_current(self, step: str, expected: str) -> bool:
+        """Whether the step's stored results have this fingerprint, so that running it again would change nothing."""
+        return newest_fingerprint(self.warehouse, step, self.run) == expected
 
     def results(self, table: Table, *, earlier: bool = False) -> pd.DataFrame:
         return read_results(self.warehouse, table, self.run, earlier=earlier)
@@ -78,9 +98,9 @@ class Context:
             save_step(self.warehouse, self.run, step, seconds=seconds)
         except Exception as error:
             # No run repeats a backtest, so its failure would stand in every later brief.
-            if "backtest" in name:
+            if self.run.kind is RunKind.BACKTEST:
                 raise
-            failure = Step(name, notices=[Notice("error", None, f"The {name} step failed: {error}")])
+            failure = Step(name, notices=[failed_step(name, error)])
             save_step(self.warehouse, self.run, failure, seconds=time.perf_counter() - started, failed=True)
             raise
         log.info("%s: done in %.1f s", name, seconds)
@@ -99,6 +119,10 @@ class Context:
         return load_tagger(self.settings.tagger, entities=entities)
 
 
+def failed_step(name: str, error: Exception) -> Notice:
+    return Notice("error", None, f"The {name} step failed: {error}", NoticeCode.STEP_FAILED)
+
+
 @contextmanager
 def writing(home: Home) -> Iterator[Warehouse]:
     """The warehouse, for one writing command. The snapshot is replaced when it ends, even if it ends early."""
@@ -112,13 +136,16 @@ def writing(home: Home) -> Iterator[Warehouse]:
 
 @contextmanager
 def open_run(
-    command: str, changes: Mapping[str, Any] | None = None, scope: str | None = None, **options: Unpack[RunOptions]
+    command: str,
+    changes: Mapping[str, Any] | None = None,
+    scope: Scope | None = None,
+    kind: RunKind = RunKind.STEP,
+    **options: Unpack[RunOptions],
 ) -> Iterator[Context]:
     """Record a run and yield its context. `changes` are the command's own options, as for `Settings.changed`."""
     home, settings, run = _resolve(changes, scope, options)
     with rare_collections(), writing(home) as warehouse, _work_map(settings) as work_map:
-        run = start_run(warehouse, command, run.as_of, run.preset, run.scope, settings.model_dump_json())
-        yield Context(home, settings, warehouse, run, options.get("field"), work_map)
+        yield Context(home, settings, warehouse, replace(run, command=command, kind=kind), work_map).recorded()
 
 
 def reading(*, even_if_empty: bool = False, **options: Unpack[RunOptions]) -> Context:
@@ -126,10 +153,10 @@ def reading(*, even_if_empty: bool = False, **options: Unpack[RunOptions]) -> Co
     home, settings, run = _resolve(None, None, options)
     if not (even_if_empty or home.warehouse.exists() or home.snapshot.exists()):
         raise InputError(f"Nothing is loaded in {home.root} yet. Start with `techtrend ingest` or `techtrend run`.")
-    return Context(home, settings, Warehouse(home), run, options.get("field"))
+    return Context(home, settings, Warehouse(home), run)
 
 
-def _resolve(changes: Mapping[str, Any] | None, scope: str | None, options: RunOptions) -> tuple[Home, Settings, Run]:
+def _resolve(changes: Mapping[str, Any] | None, scope: Scope | None, options: RunOptions) -> tuple[Home, Settings, Run]:
     if unknown := options.keys() - RunOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     home, preset, field = Home.locate(options.get("home")), options.get("preset", "default"), options.get("field")
@@ -141,11 +168,7 @@ def _resolve(changes: Mapping[str, Any] | None, scope: str | None, options: RunO
     # Tomorrow in UTC is today in the east.
     if as_of > utc_now().date() + timedelta(days=1):
         raise InputError(f"{as_of} is in the future. Give a date up to today.")
-    return (
-        home,
-        settings,
-        Run(0, as_of, preset, " ".join(filter(None, [field, scope])) or DEFAULT_SCOPE, is_live(as_of)),
-    )
+    return home, settings, Run(0, as_of, preset, replace(scope or Scope(), field=field or None), is_live(as_of))
 
 
 def _work_map(settings: Settings) -> AbstractContextManager[Map]:

@@ -1,92 +1,94 @@
 """Grading trend calls: those of earlier live runs, and those of replays at past year-ends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import pandas as pd
 
-from techtrend.analysis.trends.corpus import assemble, record_vectors
+from techtrend.analysis.trends.corpus import record_vectors
 from techtrend.analysis.trends.grading import can_be_graded, grade_calls, hit_rates, named_calls, outcome_end
 from techtrend.analysis.trends.growth import WINDOW_YEARS
-from techtrend.analysis.trends.pipeline import FEWEST_FAMILIES
+from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Ranking
 from techtrend.analysis.trends.ranking import data_end
 from techtrend.core.companies import known_companies
+from techtrend.core.documents import DocumentKind
 from techtrend.core.edits import Edits
 from techtrend.core.notice import Notice
-from techtrend.core.progress import track
 from techtrend.core.step import Step
 from techtrend.core.tables.runs import SCORES
-from techtrend.core.tables.trends import COMPANY_PATENTS, TREND_CALLS, TREND_PATENTS, TRENDS
+from techtrend.core.tables.trends import COMPANY_PATENTS, LIVE_CALLS, REPLAY, TREND_CALLS, TREND_PATENTS, TRENDS
 from techtrend.storage.trend_history import live_calls, rows_of_run
 from techtrend.tasks.documents.field import news_in_scope
-from techtrend.tasks.documents.selection import Selection, read_records, select, sort_families
+from techtrend.tasks.documents.reading import read_records
+from techtrend.tasks.documents.selection import Selection, select_documents, selection_of
 from techtrend.tasks.runtime.context import Context
-from techtrend.tasks.trends.rank import digest_corpus
+from techtrend.tasks.runtime.replay import replay, year_ends
+from techtrend.tasks.trends.accounting import too_little
+from techtrend.tasks.trends.rank import rank_documents
 
 UNFILTERED = "all in scope"
 _NEWS, _GATE, _BOTH = "news filter", "price gate", "news filter and price gate"
 _REPLAYED_YEARS = 10
 
+Companies = frozenset[str] | None
 
-def grade_past_calls(context: Context, *, everyone: bool = False) -> Step:
+
+def grade_past_calls(context: Context) -> Step:
     """Grade the earlier live runs of this scope whose three years are over."""
     with context.step("grading") as step:
         graded, warehouse = [], context.warehouse
         old_enough = (pd.Timestamp(context.run.as_of) - pd.DateOffset(years=WINDOW_YEARS)).date()
         past = live_calls(warehouse, context.run, old_enough) if context.run.live else pd.DataFrame()
         if len(past):
-            companies = {run: set(rows_of_run(warehouse, COMPANY_PATENTS, run)["company"]) for run in past["run_id"]}
-            families = _candidates(context, Selection(tuple(sorted(set().union(*companies.values()))), everyone=True))
+            companies = {
+                run: frozenset(rows_of_run(warehouse, COMPANY_PATENTS, run)["company"]) for run in past["run_id"]
+            }
+            selection, ever = selection_of(context), tuple(sorted(set().union(*companies.values())))
+            documents = _candidates(context, replace(selection, companies=ever, everyone=True))
             for run, day in past.itertuples(index=False):
-                trends, members = (rows_of_run(warehouse, table, run) for table in (TRENDS, TREND_PATENTS))
-                followed = None if everyone or context.field else companies[run]
-                graded += _graded(context, trends, members, families, followed, day)
-        step.parts |= {TREND_CALLS: ["live"], SCORES: ["trends|live calls"]}
-        _record(step, "live", {("live calls", UNFILTERED): graded})
+                trends, members = (t.as_analysed(rows_of_run(warehouse, t, run)) for t in (TRENDS, TREND_PATENTS))
+                followed = None if selection.everyone else companies[run]
+                graded += _graded(context, trends, members, documents, followed, day)
+        step.parts |= {TREND_CALLS: ["live"], SCORES: [f"trends|{LIVE_CALLS}"]}
+        _record(step, "live", {(LIVE_CALLS, UNFILTERED): graded})
     return step
 
 
-def replay_trends(
-    context: Context, companies: Sequence[str] = (), *, since: int | None = None, until: int | None = None
-) -> Step:
-    """Rank the trends at each year-end from what was public then: of the named companies, or else of everyone."""
+def replay_trends(context: Context, *, since: int | None = None, until: int | None = None) -> Step:
+    """Rank the trends at each year-end from what was public then: of the scope's companies, or else of everyone."""
     with context.step("backtest trends") as step:
-        selection = select(context, companies, everyone=not companies)
-        families = _candidates(context, selection)
-        dates = _year_ends(families["publication_date"], since, until)
-        graded: dict[str, list[pd.DataFrame]] = {variant: [] for variant in (UNFILTERED, _NEWS, _GATE, _BOTH)}
-        for day in track(dates, "Replaying"):
-            then = replace(context, run=replace(context.run, as_of=day.date(), live=False))
-            known = sort_families(then, selection).query("used")
-            filers = set(selection.companies or known["companies"].explode().dropna())
-            by_companies: dict[frozenset[str] | None, list[pd.DataFrame]] = {}
-            for variant, kept in _variants(then, filers):
-                key = None if kept == filers else kept
-                if key not in by_companies:
-                    by_companies[key] = _replayed(then, _filed_by(known, key), families, key)
-                graded[variant] += by_companies[key]
-        subjects = {variant: "replay" if variant == UNFILTERED else f"replay, {variant}" for variant in graded}
+        selection = selection_of(context)
+        if not context.run.scope.companies:
+            selection = replace(selection, companies=(), everyone=True)
+        documents = _candidates(context, selection)
+        origins = year_ends(_gradable_years(documents["publication_date"]), since, until, last=_REPLAYED_YEARS)
+        by_date = replay(context, origins, partial(_rankings, selection), partial(_grade, context, documents))
+        graded = {
+            variant: [calls for found in by_date for calls in found.get(variant, [])]
+            for variant in (UNFILTERED, _NEWS, _GATE, _BOTH)
+        }
+        subjects = {variant: REPLAY if variant == UNFILTERED else f"{REPLAY}, {variant}" for variant in graded}
         step.parts |= {TREND_CALLS: ["replay"], SCORES: [f"trends|{subject}" for subject in subjects.values()]}
         _record(step, "replay", {(subjects[variant], variant): calls for variant, calls in graded.items()})
-        step.notices += _gaps(graded)
+        step.notices += _gaps(graded, selection.kind)
     return step
 
 
 def _candidates(context: Context, selection: Selection) -> pd.DataFrame:
-    """The families that may count toward an outcome, however old their priority dates are by now."""
+    """The documents that may count toward an outcome, however old their priority dates are by now."""
     patents = context.settings.patents.model_copy(update={"priority_years": None})
     unlimited = replace(context, settings=context.settings.model_copy(update={"patents": patents}))
-    return sort_families(unlimited, selection).query("used")
+    return select_documents(unlimited, selection).query("used")
 
 
-def _year_ends(published: pd.Series, since: int | None, until: int | None) -> list[pd.Timestamp]:
+def _gradable_years(published: pd.Series) -> range:
     if published.empty:
-        return []
+        return range(0)
     end = data_end(published)
-    days = (pd.Timestamp(date(year, 12, 31)) for year in range(published.min().year + 1, end.year))
-    days_asked = [day for day in days if (since or 0) <= day.year <= (until or end.year) and can_be_graded(day, end)]
-    return days_asked if since else days_asked[-_REPLAYED_YEARS:]
+    last = end.year - WINDOW_YEARS
+    return range(published.min().year + 1, last + can_be_graded(pd.Timestamp(last, 12, 31), end))
 
 
 def _variants(then: Context, filers: set[str]) -> Iterator[tuple[str, frozenset[str]]]:
@@ -111,33 +113,48 @@ def _variants(then: Context, filers: set[str]) -> Iterator[tuple[str, frozenset[
     yield from ((variant, frozenset(names)) for variant, names in kept.items())
 
 
-def _replayed(
-    then: Context, known: pd.DataFrame, families: pd.DataFrame, companies: frozenset[str] | None
-) -> list[pd.DataFrame]:
-    if len(known) < FEWEST_FAMILIES:
-        return []
-    found = digest_corpus(then, assemble(known, read_records(then, known["text"].tolist())), Edits()).frames
-    # The members are placed by the texts that they had then, not by a later member's.
-    as_they_were = pd.concat([known, families[families["publication_date"] > pd.Timestamp(then.run.as_of)]])
-    return _graded(then, found[TRENDS], found[TREND_PATENTS], as_they_were, companies, pd.Timestamp(then.run.as_of))
+def _rankings(selection: Selection, then: Context) -> dict[str, tuple[Companies, Ranking]]:
+    """Each variant's companies, or None where it keeps them all, and the ranking of their documents."""
+    known = select_documents(then, selection).query("used")
+    filers = set(selection.companies or known["companies"].explode().dropna())
+    kept = {variant: None if names == filers else names for variant, names in _variants(then, filers)}
+    rankings = {
+        companies: rank_documents(then, selection.kind, own, Edits())[1]
+        for companies in dict.fromkeys(kept.values())
+        if len(own := _filed_by(known, companies)) >= FEWEST_DOCUMENTS
+    }
+    return {variant: (companies, rankings[companies]) for variant, companies in kept.items() if companies in rankings}
+
+
+def _grade(
+    context: Context, documents: pd.DataFrame, origin: date, rankings: dict[str, tuple[Companies, Ranking]]
+) -> dict[str, list[pd.DataFrame]]:
+    day = pd.Timestamp(origin)
+    later, calls = documents[documents["publication_date"] > day], {}
+    for companies, ranking in dict(rankings.values()).items():
+        # The members are placed by the texts that they had then, not by a later version's.
+        as_they_were = pd.concat([ranking.members[later.columns], later])
+        members = ranking.members[TREND_PATENTS.analysed_names]
+        calls[companies] = _graded(context, ranking.trends, members, as_they_were, companies, day)
+    return {variant: calls[companies] for variant, (companies, _) in rankings.items()}
 
 
 def _graded(
     context: Context,
     trends: pd.DataFrame,
     members: pd.DataFrame,
-    families: pd.DataFrame,
-    companies: set[str] | frozenset[str] | None,
+    documents: pd.DataFrame,
+    companies: Companies,
     day: pd.Timestamp,
 ) -> list[pd.DataFrame]:
-    """The calls of one date, or nothing if these companies' patents do not cover the three years after it."""
-    later = _filed_by(families[families["publication_date"] > day], companies)
-    if len(later) < FEWEST_FAMILIES or not can_be_graded(day, data_end(later["publication_date"])):
+    """The calls of one date, or nothing if these companies' documents do not cover the three years after it."""
+    later = _filed_by(documents[documents["publication_date"] > day], companies)
+    if len(later) < FEWEST_DOCUMENTS or not can_be_graded(day, data_end(later["publication_date"])):
         return []
-    # By document, since a family's id changes if an earlier member is loaded later.
-    documents = families[["patent_ids", "text"]].explode("patent_ids").drop_duplicates("patent_ids")
-    members = members.merge(documents, left_on="patent_id", right_on="patent_ids")
-    if len(members) < FEWEST_FAMILIES:
+    # By record, since a document's id changes if an earlier member is loaded later.
+    texts = documents[["source_ids", "text"]].explode("source_ids").drop_duplicates("source_ids")
+    members = members.merge(texts, left_on="source_id", right_on="source_ids")
+    if len(members) < FEWEST_DOCUMENTS:
         return []
     later = later[later["publication_date"] <= outcome_end(day)]
     vectors, later_vectors = (record_vectors(read_records(context, rows["text"].tolist())) for rows in (members, later))
@@ -145,35 +162,31 @@ def _graded(
     return [calls] if len(calls) else []
 
 
-def _filed_by(families: pd.DataFrame, companies: set[str] | frozenset[str] | None) -> pd.DataFrame:
+def _filed_by(documents: pd.DataFrame, companies: Companies) -> pd.DataFrame:
     if companies is None:
-        return families
-    return families.loc[[not companies.isdisjoint(own) for own in families["companies"]]]
+        return documents
+    return documents.loc[[not companies.isdisjoint(own) for own in documents["companies"]]]
 
 
 def _record(step: Step, origin: str, graded: dict[tuple[str, str], list[pd.DataFrame]]) -> None:
     calls, scores = [], []
     for (subject, variant), by_date in graded.items():
         if by_date:
-            calls.append(named_calls(pd.concat(by_date)).assign(origin=origin, variant=variant))
+            calls.append(TREND_CALLS.as_stored(named_calls(pd.concat(by_date)).assign(origin=origin, variant=variant)))
             scores.append(hit_rates(pd.concat(by_date), subject))
     for table, parts in ((TREND_CALLS, calls), (SCORES, scores)):
         step.frames[table] = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=table.column_names)
 
 
-def _gaps(graded: dict[str, list[pd.DataFrame]]) -> Iterator[Notice]:
+def _gaps(graded: dict[str, list[pd.DataFrame]], kind: DocumentKind) -> Iterator[Notice]:
     if not graded[UNFILTERED]:
-        yield Notice(
-            "warning",
-            "patents",
-            "Too little evidence: a replay needs trends of ten families before a year-end, and three years of patents"
-            " after it. Load a longer span with `techtrend ingest patents`.",
-        )
+        needs = f"trends of ten {kind.many} before a year-end, and three years of {kind.name} after it"
+        yield too_little(kind, f": a replay needs {needs}. Load a longer span with `techtrend ingest {kind.name}`.")
         return
-    for variant, needs in ((_NEWS, "news"), (_GATE, "prices")):
+    for variant, source in ((_NEWS, "news"), (_GATE, "prices")):
         if (dates := len(graded[variant])) < len(graded[UNFILTERED]):
             message = (
                 f"With the {variant}, calls were made at {dates} of {len(graded[UNFILTERED])} dates. A date needs"
-                f" {needs} from that time, and enough patents of the companies that pass."
+                f" {source} from that time, and enough {kind.name} of the companies that pass."
             )
-            yield Notice("info", needs, message)
+            yield Notice("info", source, message)
