@@ -13,10 +13,10 @@ from pathlib import Path
 import pandas as pd
 
 import techtrend
-from techtrend.analysis.fields.membership import judge_families
+from techtrend.analysis.fields.membership import judge_documents
 from techtrend.analysis.phrases.matching import holds
 from techtrend.core.settings.fields import FieldSettings
-from techtrend.tasks.documents.selection import Selection, sort_families
+from techtrend.tasks.documents.selection import Selection, select_documents
 from techtrend.tasks.runtime.context import reading
 
 SCORED = {"batteries and energy storage": ["H01M", "H02J7"]}
@@ -49,8 +49,8 @@ def scores(families, fields, encoder):
         true = families["cpc"].map(lambda codes, answer=answer: any(map(answer.has_class, codes)))
         by_words = pd.concat([holds(families["text"], group) for group in field.search_groups()], axis=1).all(axis=1)
         found = {
-            "techtrend": judge_families(families, field, encoder)["inside"],
-            "techtrend, classes hidden": judge_families(unclassed, field, encoder)["inside"],
+            "techtrend": judge_documents(families, field, encoder)["inside"],
+            "techtrend, classes hidden": judge_documents(unclassed, field, encoder)["inside"],
             "the sentence's words": by_words,
         }
         for among, known in graded.items():
@@ -63,7 +63,7 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         techtrend.ingest("patents", Path(os.environ["TECHTREND_TEST_DATA"]) / "patents", home=home)
         context = reading(home=home)
-        families = sort_families(context, Selection(everyone=True)).query("used")
+        families = select_documents(context, Selection(everyone=True)).query("used")
         for title, fields in ("Scored", SCORED), ("Development fields, mean", DEVELOPMENT):
             columns = ["field", "among families with", "method", "precision", "recall"]
             table = pd.DataFrame(scores(families, fields, context.encoder), columns=columns)

@@ -32,13 +32,15 @@ from techtrend.analysis.phrases.key_phrases import Glossary
 from techtrend.analysis.trends.corpus import Corpus, assemble
 from techtrend.analysis.trends.grading import hit_rates
 from techtrend.analysis.trends.growth import count_by_quarter, expected_growth
+from techtrend.analysis.trends.pipeline import find_trends
 from techtrend.analysis.trends.space import unit
+from techtrend.core.documents import PATENTS
 from techtrend.core.edits import Edits
 from techtrend.core.settings import Settings
 from techtrend.pretrained.encoder import CachedEncoder
-from techtrend.tasks.documents.selection import Selection, read_records, sort_families
+from techtrend.tasks.documents.reading import read_records
+from techtrend.tasks.documents.selection import Selection, select_documents
 from techtrend.tasks.runtime.context import open_run
-from techtrend.tasks.trends.rank import digest_corpus
 
 SEEDS = range(5)
 NEWS_TERMS = """
@@ -137,7 +139,7 @@ def phrases(options):
         methods["the published recipe"] = {"patents": recipe, "encoder": Settings().under("paper").encoder}
     for name, changes in methods.items():
         with new_home(options) as home, open_run("benchmark", changes, home=home) as context:
-            found = assemble(pd.DataFrame(index=range(len(texts))), read_records(context, texts)).phrases
+            found = assemble(PATENTS, pd.DataFrame(index=range(len(texts))), read_records(context, texts)).phrases
         guesses = [set(map(stemmed, own[:10])) for own in found]
         scores = [2 * len(guess & key) / (len(guess) + len(key)) for guess, key in zip(guesses, keys, strict=True)]
         print(f"  {name}: {np.mean(scores):.3f}")
@@ -232,13 +234,13 @@ def scale(options):
     )
     with new_home(options, patents) as home, open_run("benchmark", home=home) as context:
         started = time.perf_counter()
-        families = sort_families(context, Selection(everyone=True))
+        families = select_documents(context, Selection(everyone=True))
         topic = families["title"].str.extract(r"topic(\d+)")[0].astype(int).to_numpy()
         vectors = random.standard_normal((150, 384), dtype=np.float32)[topic]
         vectors = unit(vectors + 1.5 * random.standard_normal(vectors.shape, dtype=np.float32))
         words = [[f"topic{one} part{part}" for part in random.choice(200, 10, replace=False)] for one in topic]
-        with context.step("trends") as step:
-            step.frames |= digest_corpus(context, Corpus(families, vectors, words, Glossary([], [])), Edits()).frames
+        corpus, settings = Corpus(PATENTS, families, vectors, words, Glossary([], [])), context.settings
+        find_trends(corpus, context.read("coverage"), settings.patents, settings.seed, context.encoder, Edits())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{count:,} synthetic families: {time.perf_counter() - started:.0f} s, {peak:.1f} GB at the peak")
 

@@ -8,7 +8,7 @@ import pytest
 import techtrend
 from techtrend.core.batch import Batch
 from techtrend.core.errors import InputError, SettingsError
-from techtrend.core.run import utc_now
+from techtrend.core.run import RunKind, utc_now
 from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.inputs import NEWS, PATENTS, PRICES
 from techtrend.core.tables.news import COMPANY_SIGNALS
@@ -76,7 +76,10 @@ def test_briefs_are_never_overwritten_and_latest_follows_live_default_runs(home)
 def test_report_shows_the_newest_results_and_says_which(home):
     store_results(home, text=named("Usual"))
     store_results(home, text=named("Wide"), scope="all")
-    with open_run("backtest prices", home=home.root, as_of="2020-12-31") as context, context.step("trends") as step:
+    with (
+        open_run("backtest prices", kind=RunKind.BACKTEST, home=home.root, as_of="2020-12-31") as context,
+        context.step("trends") as step,
+    ):
         step.frames[trend_tables.TRENDS] = pd.DataFrame()
     text = text_of(home)
     assert "led by Wide solid-state lidar" in text
@@ -94,7 +97,7 @@ def test_report_shows_the_newest_results_and_says_which(home):
 
 def test_a_backtest_on_a_later_day_joins_the_newest_page_but_not_that_of_its_own_day(home):
     today = store_results(home, as_of=None).run.as_of
-    with open_run("backtest trends", home=home.root, as_of=today + timedelta(days=1)) as context:
+    with open_run("backtest trends", kind=RunKind.BACKTEST, home=home.root, as_of=today + timedelta(days=1)) as context:
         rewrite(context, SCORES, lambda scores: scores.assign(cases=77))
     assert "Of 77 past calls, 46% came true, against 24% for random picks" in text_of(home)
     assert "The trends were last ranked on" in text_of(home)

@@ -12,7 +12,7 @@ import techtrend
 from techtrend.core.home import Home
 
 VICTIM = Path(__file__).with_name("victim.py")
-PHASES = ("loading", "analysing", "migrating", "publishing")
+PHASES = ("loading", "analysing", "publishing")
 _RESULTS = (
     "FROM news",
     "SELECT term, start_date, end_date, round(weight, 6) FROM latest.bursts",
@@ -27,7 +27,6 @@ _HALF_DONE = (
     """FROM (SELECT run_id, sum(families) AS counted FROM computed.trends GROUP BY 1)
     FULL JOIN (SELECT run_id, count(*) AS listed FROM computed.trend_patents GROUP BY 1) USING (run_id)
     WHERE counted IS DISTINCT FROM listed""",
-    "FROM observed.news, format WHERE (title LIKE '%!') <> (version = 2)",
 )
 
 

@@ -4,18 +4,10 @@ import sys
 from pathlib import Path
 
 import techtrend
-from techtrend.api import ingest, news, patents  # noqa: F401
+from techtrend.api import ingest, news, trends  # noqa: F401
 from techtrend.core.home import Home
-from techtrend.storage import schema
 from techtrend.storage.publish import publish_snapshot
 from techtrend.storage.warehouse import Warehouse
-
-# No second format exists yet, so this stands in for one: slow, and destructive if it stopped halfway or ran twice.
-MIGRATION = """
-    CREATE TABLE moved AS FROM observed.news; DELETE FROM observed.news;
-    CREATE TABLE ballast AS SELECT md5(range::VARCHAR) AS text FROM range(1_000_000);
-    INSERT INTO observed.news SELECT * REPLACE (title || '!' AS title) FROM moved; DROP TABLE moved; DROP TABLE ballast
-"""
 
 
 def loading(home, files):
@@ -29,18 +21,12 @@ def analysing(home, files):
     techtrend.trends(home=home.root)
 
 
-def migrating(home, files):
-    if MIGRATION not in schema.MIGRATIONS:
-        schema.MIGRATIONS.append(MIGRATION)
-    publish_snapshot(Warehouse(home))
-
-
 def publishing(home, files):
     for _ in range(4):
         publish_snapshot(Warehouse(home))
 
 
-PHASES = {phase.__name__: phase for phase in (loading, analysing, migrating, publishing)}
+PHASES = {phase.__name__: phase for phase in (loading, analysing, publishing)}
 
 if __name__ == "__main__":
     print("ready", flush=True)

@@ -6,12 +6,12 @@ import pytest
 
 import techtrend
 from techtrend.analysis.fields.filers import filing_gaps, new_entrants, notable_filers
-from techtrend.analysis.fields.membership import judge_families, judge_stories
+from techtrend.analysis.fields.membership import judge_documents, judge_stories
 from techtrend.analysis.phrases.matching import holds
 from techtrend.core.errors import InputError
 from techtrend.core.settings.fields import FieldSettings
 from techtrend.tasks.documents.field import news_in_scope
-from techtrend.tasks.documents.selection import Selection, sort_families
+from techtrend.tasks.documents.selection import Selection, select_documents
 from techtrend.tasks.runtime.context import reading
 
 WIND = "[fields.wind]\nabout = 'wind energy'\n"
@@ -22,7 +22,7 @@ def add_settings(home, text):
 
 
 def inside(home, **options):
-    families = sort_families(reading(home=home.root, field="wind", **options), Selection(everyone=True))
+    families = select_documents(reading(home=home.root, field="wind", **options), Selection(everyone=True))
     return families["used"], families["cpc"].str[0].str[:4]
 
 
@@ -143,7 +143,7 @@ def test_a_titles_claim_forms_are_not_its_subject():
     def encoder(texts):
         return np.eye(2, dtype=np.float32)[[int("storage" in text) for text in texts]]
 
-    assert judge_families(families, FieldSettings(about="data storage"), encoder)["inside"].tolist() == [False, True]
+    assert judge_documents(families, FieldSettings(about="data storage"), encoder)["inside"].tolist() == [False, True]
 
 
 def test_gaps_and_entrants():

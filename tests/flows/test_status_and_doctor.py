@@ -8,7 +8,7 @@ import pytest
 import techtrend
 from techtrend.core.errors import InputError, SettingsError, StorageError
 from techtrend.core.home import Home
-from techtrend.core.run import utc_now
+from techtrend.core.run import RunKind, utc_now
 from techtrend.core.settings import load_settings
 from techtrend.tasks.health.doctor import check_home
 from techtrend.tasks.runtime.context import open_run
@@ -121,7 +121,8 @@ def test_a_snapshot_without_its_warehouse_is_never_replaced(home, tmp_path):
 
 
 def test_a_mistyped_backtest_leaves_no_error_standing(home):
-    with pytest.raises(InputError), open_run("backtest prices", home=home.root) as context, context.step("backtest"):
+    backtest = open_run("backtest prices", kind=RunKind.BACKTEST, home=home.root)
+    with pytest.raises(InputError), backtest as context, context.step("prices"):
         raise InputError("No year-end in that range.")
     assert not techtrend.sql("FROM latest.notices", home=home.root).rows
 

@@ -7,7 +7,6 @@ import pytest
 
 import techtrend
 from techtrend.core.tables.trends import TREND_CALLS
-from techtrend.storage.results import start_run
 from techtrend.tasks.runtime.context import open_run
 from techtrend.tasks.trends.backtest import grade_past_calls
 from tests.trends.portfolios import filings, spread
@@ -76,8 +75,7 @@ def test_live_calls_are_graded_once_they_are_three_years_old(home, load):
 
     def graded(today):
         with open_run("run", home=root) as context:
-            run = start_run(context.warehouse, "run", today, "default", "default", "{}")
-            return grade_past_calls(replace(context, run=replace(run, live=True))).frames[TREND_CALLS]
+            return grade_past_calls(replace(context, run=replace(context.run, as_of=today))).frames[TREND_CALLS]
 
     assert graded(date(2024, 1, 1)).empty
     with open_run("run", home=root) as context, context.warehouse.transaction() as connection:

@@ -69,16 +69,16 @@ class ApplicantRollup:
         """A known company's name, else the applicant's own without its legal form."""
         return self.known(applicant) or _tidy(applicant)
 
-    def of_families(
-        self, families: pd.DataFrame, *, also: Iterable[str] = (), by_owner: bool = False
+    def of_documents(
+        self, documents: pd.DataFrame, *, also: Iterable[str] = (), by_owner: bool = False
     ) -> list[list[str]]:
-        """Each family's companies, the first applicant first.
+        """Each document's companies, the first applicant first.
 
         Owners count where no applicant is a known company, since inventors often apply in their own names. With
         `by_owner` they come first, and applicants count only where no owner is recorded. `also` names companies
         that are not on the list, but whose spellings and subsidiaries should be rolled up under that name.
         """
-        uses = Counter(name for column in ("applicants", "owners") for names in families[column] for name in names)
+        uses = Counter(name for column in ("filers", "owners") for names in documents[column] for name in names)
         named = ApplicantRollup(map(Company, also))
         known = {name: self.known(name) or named.known(name) for name in uses}
         commonest: dict[tuple[str, ...], str] = {}
@@ -94,7 +94,7 @@ class ApplicantRollup:
                 return applicants
             return [*(name for name in owners if known[name]), *applicants]
 
-        pairs = zip(families["applicants"], families["owners"], strict=True)
+        pairs = zip(documents["filers"], documents["owners"], strict=True)
         return [list(dict.fromkeys(company[name] for name in filers(*pair))) for pair in pairs]
 
 
