@@ -66,8 +66,9 @@ def read_runs(warehouse: Warehouse, wrote: Sequence[Table] = ()) -> list[Run]:
         ORDER BY run_id
     """
     with warehouse.connection(read_only=True) as connection:
-        rows = connection.execute(query, {"tables": [table.name for table in wrote]}).to_arrow_table().to_pylist()
-    return [_as_run(row) for row in rows]
+        rows = connection.execute(query, {"tables": [table.name for table in wrote]}).fetchall()
+        names = [column[0] for column in connection.description]
+    return [_as_run(dict(zip(names, row, strict=True))) for row in rows]
 
 
 def newest_writer(warehouse: Warehouse, table: Table, run: Run) -> Run | None:

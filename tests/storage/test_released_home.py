@@ -19,7 +19,7 @@ from techtrend.core.home import Home
 from techtrend.storage.publish import publish_snapshot
 from techtrend.storage.warehouse import Warehouse
 
-RELEASED = "3dd1d34"
+REPOSITORY, RELEASED = Path(__file__).parents[2], "3dd1d34"
 WRITE_HOME = """
 import datetime, sys, techtrend
 from techtrend.core.home import Home
@@ -62,7 +62,8 @@ def released(tmp_path_factory):
     if archive.returncode:
         pytest.skip(f"this copy has no git history, and so not commit {RELEASED}")
     code, home = tmp_path_factory.mktemp("released"), Home(tmp_path_factory.mktemp("format-1"))
-    tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(code, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(code, filter="data")
     subprocess.run([sys.executable, "-c", WRITE_HOME], cwd=code, env=in_home(home), check=True)
     everything = contents(home)
     assert everything["main.format"]["version"].tolist() == [1]

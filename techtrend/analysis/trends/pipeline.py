@@ -143,8 +143,8 @@ def find_trends(
 def _coverage_notices(members: pd.DataFrame, kind: DocumentKind) -> Iterator[Notice]:
     if (sources := members["stratum"][members["recent"]].nunique()) > 1:
         message = (
-            f"The {kind.name} come from {sources} unlike sources, which `techtrend sql 'FROM coverage'` lists. Growth is"
-            " measured within each, so that no source's start, end or size makes a trend rise."
+            f"The {kind.name} come from {sources} unlike sources, which `techtrend sql 'FROM coverage'` lists."
+            " Growth is measured within each, so that no source's start, end or size makes a trend rise."
         )
         yield Notice("info", kind.name, message)
     ended = members["publication_date"][~members.groupby("stratum")["recent"].transform("any")]
@@ -157,8 +157,9 @@ def _coverage_notices(members: pd.DataFrame, kind: DocumentKind) -> Iterator[Not
     uncounted = ~members["counted"][members["recent"]]
     if uncounted.mean() >= _MANY_UNRANKED:
         message = (
-            f"{uncounted.sum():,} of the {len(uncounted):,} recent {kind.many} come from searches by subject, which make"
-            " no trend rise beside companies' portfolios. To rank such a subject, use `techtrend init --field NAME`."
+            f"{uncounted.sum():,} of the {len(uncounted):,} recent {kind.many} come from searches by subject,"
+            " which make no trend rise beside companies' portfolios. To rank such a subject, use"
+            " `techtrend init --field NAME`."
         )
         yield Notice("warning", kind.name, message)
 

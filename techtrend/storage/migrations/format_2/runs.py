@@ -22,7 +22,8 @@ _COLUMNS = """
 """
 _CODES = """
     UPDATE computed.notices SET code = 'too_little_evidence' WHERE message LIKE 'Too little evidence%';
-    UPDATE computed.notices SET code = 'step_failed' WHERE (run_id, step) IN (SELECT (run_id, step) FROM steps WHERE failed)
+    UPDATE computed.notices SET code = 'step_failed'
+    WHERE (run_id, step) IN (SELECT (run_id, step) FROM steps WHERE failed)
 """
 # What each run's label could be made of: its settings' fields, and the companies that it reported on.
 _RUNS = """
