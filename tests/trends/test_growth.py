@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from techtrend.analysis.trends.clusters import cluster_families
+from techtrend.analysis.trends.clusters import cluster_documents
 from techtrend.analysis.trends.growth import expected_growth, level_shares
 from techtrend.analysis.trends.lineage import list_changes
 from techtrend.analysis.trends.ranking import data_end, measure_trends, rank
@@ -59,20 +59,20 @@ def blobs(sizes, seed=0):
 @pytest.mark.parametrize("sizes", [[300], [200, 60, 20], [30] * 12])
 def test_the_number_of_trends_follows_the_data(sizes):
     vectors, truth = blobs(sizes)
-    labels = cluster_families(vectors, np.arange(len(truth)), 100, seed=0).labels
+    labels = cluster_documents(vectors, np.arange(len(truth)), 100, seed=0).labels
     assert len(set(labels)) == len(set(zip(labels, truth, strict=True))) == len(sizes)
 
 
 def test_identical_texts_are_one_trend():
     vectors = unit(np.ones((50, 8), dtype=np.float32))
-    assert set(cluster_families(vectors, np.arange(50), 100, seed=0).labels) == {0}
+    assert set(cluster_documents(vectors, np.arange(50), 100, seed=0).labels) == {0}
 
 
 def test_inherited_clusters_split_and_merge_when_the_case_is_clear():
     vectors, truth = blobs([80, 80, 80, 80, 80])
     inherited = np.where(truth == 1, 0, truth)
     inherited[truth == 2] = np.resize([1, 2], 80)
-    labels = cluster_families(vectors, np.arange(len(truth)), 100, 0, inherited).labels
+    labels = cluster_documents(vectors, np.arange(len(truth)), 100, 0, inherited).labels
     assert len(set(labels)) == len(set(zip(labels, truth, strict=True))) == 5
 
 

@@ -43,6 +43,7 @@ _UPDATE = """
 def migrate(connection: DuckDBPyConnection) -> None:
     connection.execute(_COLUMNS + _CODES)
     ranked_scopes: dict[str, dict[str, Any]] = {}
+    updates = {}
     for run_id, command, label, settings_json, reported, ranked, matched_field in connection.execute(_RUNS).fetchall():
         settings = json.loads(settings_json) if (settings_json or "").startswith("{") else {}
         fields = list(settings.get("fields", ()))
@@ -54,7 +55,10 @@ def migrate(connection: DuckDBPyConnection) -> None:
             scope = ranked_scopes[label]
         else:
             scope = _scope(command, label, fields, [])
-        connection.execute(_UPDATE, scope | {"run_id": run_id, "kind": _kind(command)})
+        updates[run_id] = scope | {"run_id": run_id, "kind": _kind(command)}
+    # DuckDB moves a row whose list is updated to the end, so this keeps the runs in order.
+    for run_id in sorted(updates):
+        connection.execute(_UPDATE, updates[run_id])
 
 
 def _kind(command: str) -> str:
