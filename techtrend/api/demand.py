@@ -7,6 +7,8 @@ from typing import Unpack
 import pandas as pd
 
 from techtrend.core.notice import Notice
+from techtrend.core.run import RunKind
+from techtrend.core.scope import Scope
 from techtrend.core.tables import posts as tables
 from techtrend.core.tables.runs import SCORES
 from techtrend.tasks.demand.step import NO_POSTS, forecast_demand
@@ -45,7 +47,7 @@ def demand(
 ) -> Demand:
     """What developers post about more and less, and the outlook for each technology."""
     changes = {"demand": {"period": period, "months": months, "trials": trials}}
-    with open_run("demand", changes, data_set, **options) as context:
+    with open_run("demand", changes, Scope(data_set=data_set), **options) as context:
         step = forecast_demand(context, data_set)
     shown = (tables.DEMAND, tables.DEMAND_SERIES, tables.DEMAND_FORECASTS, tables.DEMAND_LINKS, tables.POST_LABELS)
     notices = step.notices or [NO_POSTS] * step.frames[tables.DEMAND].empty
@@ -66,7 +68,7 @@ def backtest_demand(
     from techtrend.tasks.demand import backtest
 
     changes = {"demand": {"period": period, "months": months, "trials": trials}}
-    with open_run("backtest demand", changes, data_set, **options) as context:
+    with open_run("backtest demand", changes, Scope(data_set=data_set), RunKind.BACKTEST, **options) as context:
         step = backtest.backtest_demand(context, data_set, since, until)
     frames = (step.frames[table] for table in (SCORES, tables.DEMAND_BACKTEST))
     return DemandBacktest(context.settings.synthetic, step.notices, *frames)

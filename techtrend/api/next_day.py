@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from techtrend.core.notice import Notice
-from techtrend.core.run import utc_now
+from techtrend.core.run import RunKind, utc_now
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables.next_day import NEXT_DAY_BACKTEST, NEXT_DAY_FORECASTS, NEXT_DAY_SUBSETS
@@ -64,7 +64,7 @@ def backtest_next_day(
     """Forecast each trading day from `since` to `until`, by default the last year, from the close before it."""
     first_day = parse_date(since)
     options["as_of"] = min([utc_now().date(), *filter(None, map(parse_date, [until, options.get("as_of")]))])
-    with open_run("backtest next-day", {"next_day": settings or {}}, **options) as context:
+    with open_run("backtest next-day", {"next_day": settings or {}}, kind=RunKind.BACKTEST, **options) as context:
         step, verdict = forecast.backtest_next_day(context, _names(tickers), first_day)
     frames = _frames(step, NEXT_DAY_BACKTEST, SCORES, NEXT_DAY_SUBSETS)
     return NextDayBacktest(context.settings.synthetic, step.notices, verdict, *frames)

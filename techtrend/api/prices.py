@@ -8,6 +8,8 @@ from typing import Unpack
 import pandas as pd
 
 from techtrend.core.notice import Notice
+from techtrend.core.run import RunKind
+from techtrend.core.scope import Scope
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables import prices as tables
@@ -73,8 +75,8 @@ def backtest_prices(
 ) -> PriceBacktest:
     """Replay the outlook at the end of each year from `since` to `until`, and score it beside the naive rules."""
     # A scope of its own, so that a few shares' record never passes for the whole outlook's.
-    scope = ", ".join(sorted(_listed(tickers))) or None
-    with open_run("backtest prices", _changes(models, trials), scope, **options) as context:
+    scope = Scope(companies=tuple(sorted(_listed(tickers))))
+    with open_run("backtest prices", _changes(models, trials), scope, RunKind.BACKTEST, **options) as context:
         _check_models(context, models)
         step, replays = backtest.backtest_prices(context, _listed(tickers), since, until)
     forecasts, weights = _rows(replays, tables.BACKTEST_FORECASTS), _rows(replays, tables.OUTLOOK_WEIGHTS)

@@ -82,6 +82,7 @@ def newest_writer(warehouse: Warehouse, table: Table, run: Run) -> Run | None:
 
 
 def _as_run(row: dict[str, Any]) -> Run:
-    scope = {name: tuple(row[name]) if isinstance(row[name], list) else row[name] for name in SCOPE_COLUMNS}
+    scope = {name: row[name] for name in SCOPE_COLUMNS}
+    scope |= {name: tuple(value) for name, value in scope.items() if isinstance(value, list)}
     identity = (row["run_id"], row["as_of_date"], row["preset"], Scope(**scope), row["live"])
     return Run(*identity, row["command"], RunKind(row["kind"]))

@@ -145,7 +145,11 @@ def patent_frames(day, families, count, text, url):
         ),
         trend_tables.FAMILY_ACCOUNTING: frame(
             {"outcome": "in trends", "families": families},
-            {"outcome": "in no scope", "families": 7, "next_step": "Rank them with `techtrend trends --all`."},
+            {
+                "outcome": "filed by other companies",
+                "families": 7,
+                "next_step": "Rank them with `techtrend trends --all`.",
+            },
         ),
         trend_tables.TREND_CALLS: frame(
             {**call, "rank": 1, "name": text("ray tracing"), "share_after": 0.09, "hit": True},

@@ -9,6 +9,7 @@ import techtrend
 from techtrend.core.batch import Batch
 from techtrend.core.errors import InputError, SettingsError
 from techtrend.core.run import RunKind, utc_now
+from techtrend.core.scope import Scope
 from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.inputs import NEWS, PATENTS, PRICES
 from techtrend.core.tables.news import COMPANY_SIGNALS
@@ -61,7 +62,7 @@ def test_briefs_are_never_overwritten_and_latest_follows_live_default_runs(home)
     live = write_brief(store_results(home, as_of=None))
     assert latest.read_bytes() == live.read_bytes()
     write_brief(store_results(home, as_of=AS_OF - timedelta(days=9)))
-    write_brief(store_results(home, as_of=None, scope="all"))
+    write_brief(store_results(home, as_of=None, scope=Scope(everyone=True)))
     field = write_brief(store_results(home, as_of=None, field="solid cells"))
     assert latest.read_bytes() == live.read_bytes()
     assert (home.reports / "latest-solid-cells.html").read_bytes() == field.read_bytes()
@@ -75,7 +76,7 @@ def test_briefs_are_never_overwritten_and_latest_follows_live_default_runs(home)
 
 def test_report_shows_the_newest_results_and_says_which(home):
     store_results(home, text=named("Usual"))
-    store_results(home, text=named("Wide"), scope="all")
+    store_results(home, text=named("Wide"), scope=Scope(everyone=True))
     with (
         open_run("backtest prices", kind=RunKind.BACKTEST, home=home.root, as_of="2020-12-31") as context,
         context.step("trends") as step,

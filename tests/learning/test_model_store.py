@@ -5,6 +5,7 @@ import pytest
 
 from techtrend.core.checkpoint import Checkpoint
 from techtrend.core.run import Run
+from techtrend.core.scope import Scope
 from techtrend.storage.models import ModelStore
 
 DAY = date(2024, 3, 8)
@@ -12,7 +13,7 @@ MODEL = Checkpoint({"weights": np.arange(600.0).reshape(20, 30).T}, {"units": 8}
 
 
 def store(home, as_of=DAY, live=True, settings="usual"):
-    return ModelStore(home, Run(1, as_of, "default", "default", live), "task", settings)
+    return ModelStore(home, Run(1, as_of, "default", Scope(), live), "task", settings)
 
 
 def test_a_model_is_keyed_by_cut_off_settings_and_inputs(home):

@@ -110,7 +110,7 @@ def test_spellings_and_subsidiaries_roll_up_and_strangers_do_not(applicant, comp
 def test_unknown_spellings_merge_and_an_owner_stands_in_for_inventors():
     families = pd.DataFrame(
         {
-            "applicants": [["Zeta Industries Inc"], ["ZETA IND CORP"], ["Zeta Industries Inc"], ["DOE JANE"]],
+            "filers": [["Zeta Industries Inc"], ["ZETA IND CORP"], ["Zeta Industries Inc"], ["DOE JANE"]],
             "owners": [[], [], ["Apple Inc"], ["Apple Inc", "Some Bank"]],
         }
     )

@@ -7,6 +7,7 @@ from techtrend.analysis.trends.growth import expected_growth, level_shares
 from techtrend.analysis.trends.lineage import list_changes
 from techtrend.analysis.trends.ranking import data_end, measure_trends, rank
 from techtrend.analysis.trends.space import unit
+from techtrend.core.documents import PATENTS
 from tests.trends.portfolios import spread
 
 
@@ -77,15 +78,15 @@ def test_inherited_clusters_split_and_merge_when_the_case_is_clear():
 
 
 def test_every_kind_of_change_is_recorded():
-    def run(families, statuses):
-        members = pd.DataFrame([(family, trend) for trend, own in families.items() for family in own])
-        trends = pd.DataFrame({"trend_id": list(families), "name": list(families), "families": 2})
-        status = [statuses.get(trend, "steady") for trend in families]
-        return trends.assign(status=status), members.set_axis(["family_id", "trend_id"], axis=1)
+    def run(documents, statuses):
+        members = pd.DataFrame([(family, trend) for trend, own in documents.items() for family in own])
+        trends = pd.DataFrame({"trend_id": list(documents), "name": list(documents), "documents": 2})
+        status = [statuses.get(trend, "steady") for trend in documents]
+        return trends.assign(status=status), members.set_axis(["document_id", "trend_id"], axis=1)
 
     before = run({"A": "abcde", "B": "fgh", "C": "ij", "D": "kl"}, {})
     now = run({"A": "abc", "S": "de", "B": "fghij", "N": "xy"}, {"A": "rising", "B": "fading"})
-    changes = list_changes(*now, *before).fillna("")
+    changes = list_changes(*now, *before, PATENTS).fillna("")
     assert set(zip(changes.trend_id, changes.change, changes.other_trend_id, strict=True)) == {
         ("A", "rising", ""),
         ("B", "fading", ""),

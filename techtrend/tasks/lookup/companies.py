@@ -10,7 +10,7 @@ from techtrend.analysis.organisations.applicants import ApplicantRollup
 from techtrend.analysis.phrases.matching import holds
 from techtrend.core.companies import Company, known_companies
 from techtrend.core.tables.news import COMPANY_REVIEW
-from techtrend.storage.results import newest_writer
+from techtrend.storage.runs import newest_writer
 from techtrend.tasks.documents.selection import Selection, select_documents
 from techtrend.tasks.runtime.context import Context
 

@@ -12,7 +12,7 @@ from techtrend.analysis.trends.ranking import as_shown
 from techtrend.core.companies import known_companies
 from techtrend.core.documents import PATENTS
 from techtrend.core.tables.trends import TREND_PATENTS, TRENDS
-from techtrend.storage.results import newest_writer
+from techtrend.storage.runs import newest_writer
 from techtrend.tasks.runtime.context import Context
 
 _FEWEST_TEXTS = 5

@@ -31,7 +31,7 @@ from techtrend.core.step import Step
 from techtrend.core.tables.next_day import NEXT_DAY_BACKTEST, NEXT_DAY_FORECASTS, NEXT_DAY_SUBSETS
 from techtrend.core.tables.runs import SCORES
 from techtrend.storage.models import ModelStore
-from techtrend.tasks.next_day.step import STEP
+from techtrend.tasks.next_day.shared import STEP
 from techtrend.tasks.prices.outlook import NO_PRICES, named_tickers, read_histories
 from techtrend.tasks.runtime.context import Context
 

@@ -15,6 +15,7 @@ from techtrend.core.step import Step
 from techtrend.core.tables.next_day import DAILY_SENTIMENT, SENTIMENT_MODEL, TWEET_SENTIMENT
 from techtrend.core.tables.runs import SCORES
 from techtrend.storage.models import ModelStore
+from techtrend.tasks.next_day.shared import sentiment_fingerprint
 from techtrend.tasks.runtime.context import Context
 
 _UNDATED = date(1970, 1, 1)
@@ -23,6 +24,7 @@ _UNDATED = date(1970, 1, 1)
 def score_sentiment(context: Context) -> Step:
     tweets = context.read("tweets")
     with context.step("sentiment") as step:
+        step.fingerprint = sentiment_fingerprint(context)
         step.parts[SCORES] = [f"{TASK}|{SUBJECT}"]
         step.frames = {table: pd.DataFrame() for table in (TWEET_SENTIMENT, DAILY_SENTIMENT, SENTIMENT_MODEL, SCORES)}
         if tweets.empty:

@@ -94,7 +94,7 @@ def _gradable_years(published: pd.Series) -> range:
 def _variants(then: Context, filers: set[str]) -> Iterator[tuple[str, frozenset[str]]]:
     """The companies that each variant keeps. One whose input is missing at this date is passed over."""
     from techtrend.analysis.news.pipeline import bursting_companies
-    from techtrend.analysis.prices.paper_call import elastic_net_call
+    from techtrend.analysis.prices.published_call import elastic_net_call
 
     yield UNFILTERED, frozenset(filers)
     companies, kept = known_companies(then.settings), {}

@@ -71,7 +71,7 @@ def _scope(command: str, label: str, fields: list[str], reported: list[str]) -> 
     """Format 1 joined the field, the companies or data set, and the first day with spaces."""
     field = max((name for name in fields if f"{label} ".startswith(f"{name} ")), key=len, default=None)
     rest = "" if label == "default" else label.removeprefix(field or "").strip()
-    scope = {"field": field, "companies": [], "everyone": False, "since": None, "data_set": None}
+    scope: dict[str, Any] = {"field": field, "companies": [], "everyone": False, "since": None, "data_set": None}
     if command.endswith("demand"):
         return scope | {"data_set": rest or None}
     if dated := re.fullmatch(r"(.*?) ?since (\d{4}-\d\d-\d\d)", rest):

@@ -12,7 +12,7 @@ from techtrend.core.settings.sources import TOKENS
 from techtrend.sources.services.epo import Epo
 from techtrend.sources.services.lens import Lens
 from techtrend.sources.services.patent_search import PatentService, Search, patents
-from techtrend.tasks.documents.selection import select
+from techtrend.tasks.documents.selection import selection_of
 from techtrend.tasks.ingest.jobs import Fetch, Job
 
 Belongs = Callable[[list[str]], bool]
@@ -65,7 +65,7 @@ def _searches(fetch: Fetch) -> Iterator[tuple[str, Search, Belongs | None]]:
         field = context.settings.fields[context.field]
         yield context.field, Search(phrases=field.keywords, cpc=field.cpc, groups=field.search_groups()), None
         return
-    selected = {name: Company(name) for name in select(context).companies}
+    selected = {name: Company(name) for name in selection_of(context).companies}
     companies = selected | {company.name: company for company in known_companies(context.settings)}
     rollup = ApplicantRollup(companies.values())
     for name in selected:

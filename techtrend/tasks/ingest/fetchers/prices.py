@@ -14,9 +14,7 @@ def jobs(fetch: Fetch) -> Iterator[Job]:
     context, sources = fetch.context, fetch.context.settings.sources
     selected = [*selected_tickers(context), *named_tickers(context)]
     marks = {ticker: fetch.mark(f"yahoo {ticker}") for ticker in (*selected, *sources.reference_tickers)}
-    stored = context.read(
-        "prices", columns="ticker, date, close, adj_close", where="ticker IN $these", these=[*marks, ""]
-    )
+    stored = context.read("prices", ("ticker", "date", "close", "adj_close"), among={"ticker": list(marks)})
     recent = stored[stored["date"] >= stored.groupby("ticker")["date"].transform("max") - OVERLAP]
     yahoo = Yahoo(fetch.http(NAME), sources.yahoo_url)
     fetch.gathered[NAME] = yahoo.updates()
