@@ -1,6 +1,7 @@
 """Patent trends, the evidence behind each, and the record of past calls."""
 
 from techtrend.core.tables import Column, Table
+from techtrend.core.tables.findings import COUNTS, SHARES
 
 _TREND_ID = Column("trend_id", "VARCHAR", "lasts from one live run to the next", required=True)
 _FAMILY_ID = Column("family_id", "VARCHAR", "a row of `families`", required=True, analysed_as="document_id")
@@ -36,6 +37,10 @@ TRENDS = Table(
         Column("headlines", "INTEGER", "headlines on it in the last year"),
         Column("news_growth", "DOUBLE", "its share of headlines in the last year over the year before, less 1"),
         Column("reading", "VARCHAR", "both rising, talk only, quiet building, both fading, or no clear signal"),
+        *COUNTS,
+        *SHARES,
+        Column("mixed", "BOOLEAN", "true if no name fits most of its recent documents"),
+        Column("sentence", "VARCHAR", "the measured change that `status` describes, in counts and shares"),
     ),
     key=("trend_id",),
 )
@@ -53,6 +58,17 @@ TREND_WINDOWS = Table(
         Column("grants_only", "BOOLEAN", "true if no application is loaded, so that filings show years late"),
         Column("method", "VARCHAR", "a hash of the settings that shape the clusters"),
         Column("choices", "VARCHAR", "a hash of the other settings that bear on trends, and of the edits"),
+        Column("document_kind", "VARCHAR", "patents or papers: what was analysed"),
+        Column("period_before_start", "DATE", "the first day of the earlier of the two periods that are compared"),
+        Column("period_recent_start", "DATE", "the first day of the recent period"),
+        Column("period_end", "DATE", "the last day of the recent period"),
+        Column("documents_before", "INTEGER", "documents of the earlier period, in loads that cover both"),
+        Column("documents_recent", "INTEGER", "the same for the recent period"),
+        Column(
+            "overall_growth", "DOUBLE", "of all documents from one period to the next; null where coverage hides it"
+        ),
+        Column("documents_needed", "INTEGER", "where it is too thin to judge, about how many to export; else null"),
+        Column("titles_only", "BOOLEAN", "true if abstracts start or stop, so that only titles were read"),
     ),
 )
 
@@ -72,6 +88,8 @@ TREND_PATENTS = Table(
         Column("cpc", "VARCHAR[]", "its CPC symbols", analysed_as="classes"),
         Column("companies", "VARCHAR[]", "every co-applicant, rolled up"),
         Column("cluster_id", "VARCHAR", "its row of `trend_clusters`"),
+        Column("subtopic_id", "VARCHAR", "its row of `subtopics`, if its trend has parts"),
+        Column("period", "VARCHAR", "before or recent, if it is among the compared documents"),
     ),
     key=("family_id",),
 )
