@@ -23,3 +23,9 @@ class Batch:
     """The search that produced the rows, where it is known."""
     watermarks: dict[str, str] = field(default_factory=dict)
     """Where the next fetch resumes. They move in the same transaction as the rows."""
+    unused: tuple[str, ...] = ()
+    """The file's headings that were not read."""
+    unread: dict[str, int] = field(default_factory=dict)
+    """For each reason, how many optional cells were left empty. Their rows are kept."""
+    options: str = ""
+    """The options that the file was read with, always spelt alike. Empty for none."""
