@@ -1,5 +1,6 @@
 """Loading inputs, and withdrawing a load."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from techtrend.core.errors import InputError
@@ -19,16 +20,20 @@ def ingest(
     ticker: str | None = None,
     day_first: bool | None = None,
     decimal_comma: bool | None = None,
+    columns: Mapping[str, str] | None = None,
     field: str | None = None,
     offline: bool | None = None,
     home: str | Path | None = None,
 ) -> Ingested:
     """Load files and folders of one kind or, with no path, fetch that kind from its services.
 
+    `columns` gives a file's own heading for any of our columns, as in {"title": "Story name"}.
     A file that cannot be read becomes an error among the notices. If none can be read, that is an InputError.
     """
     find_kind(kind)
     if not paths:
+        if columns:
+            raise InputError(f"--column names a heading in a file. Name the files to load: `ingest {kind} PATH`.")
         if ticker:
             raise InputError(
                 f"--ticker names the share in a file. To fetch {ticker}, add its company to the watchlist."
@@ -43,14 +48,14 @@ def ingest(
             return Ingested(fetch(context, kind), fetch_notices=notices_of(context))
     files = list(dict.fromkeys(file for path in paths for file in _files(Path(path).expanduser())))
     with writing(Home.locate(home)) as warehouse:
-        done = load_files(warehouse, kind, files, Hints(ticker, day_first, decimal_comma))
+        done = load_files(warehouse, kind, files, Hints(ticker, day_first, decimal_comma, dict(columns or {})))
     if done.notices and not done.loads:
         raise InputError("\n".join(notice.message for notice in done.notices))
     return done
 
 
 def undo(load_id: int, *, home: str | Path | None = None) -> Load:
-    """Withdraw the rows of one load. Results computed from them stay until the next run."""
+    """Withdraw the rows of one load. Results that rested on them are marked as outdated until the next run."""
     with writing(Home.locate(home)) as warehouse:
         return undo_load(warehouse, load_id)
 

@@ -28,6 +28,9 @@ from techtrend.core.errors import InputError
         ("patents", "patents/shapes/lens_autonomous_search.csv", 863, "1985-08-23", "2017-03-02"),
         ("patents", "patents/shapes/lens-8-ai-and-nanotech.csv", 394, "2016-09-07", "2021-07-08"),
         ("patents", "patents/shapes/metal-air-batteries_families_in_rest.xlsx", 751, "2015-05-20", "2022-02-10"),
+        ("patents", "patents/shapes/derwent-dii.ciw", 126, "2016-12-29", "2017-05-04"),
+        ("patents", "patents/shapes/orbit.csv", 18, "2016-09-07", "2019-01-15"),
+        ("patents", "patents/shapes/patsnap-zh.xlsx", 150, "2013-05-15", "2023-06-29"),
     ],
 )
 def test_every_row_loads(read, real_data, kind, name, rows, first, last):
@@ -41,6 +44,8 @@ def test_every_row_loads(read, real_data, kind, name, rows, first, last):
     [
         ("patents", "patents/shapes/scholarly-not-patents.csv", "scholarly"),
         ("patents", "patents/shapes/Quantum-Computing.csv", "no column for publication_date"),
+        ("patents", "patents/shapes/derwent-innovation.csv", "Derwent without the title"),
+        ("patents", "patents/shapes/patentscope.csv", "Patentscope without the publication date"),
         ("prices", "replies/yahoo/v8_AAPL_splits.json", "only daily prices"),
         ("prices", "replies/yahoo/v8_CAPIO.ST_no-data.json", "without prices"),
         ("prices", "replies/yahoo/v7-download-error-400-BEKE.json", "400 Bad Request"),

@@ -193,6 +193,7 @@ def test_unquoted_tabs_keep_their_quotation_marks(parse):
         ("a.xlsx", b"PK\3\4 cut short", "damaged"),
         ("a.parquet", b"PAR1 cut short", "damaged"),
         ("a.json", b'{"chart": [', "not valid JSON"),
+        ("a.json", b'// prices\n[{"close": 1}]', "under a comment"),
         ("a.csv", bytes(range(256)) * 9, "not text"),
     ],
 )

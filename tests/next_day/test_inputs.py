@@ -29,9 +29,9 @@ def test_labels_are_read_in_any_common_code(load, view, codes):
 
 
 def test_unknown_labels_are_not_guessed(load):
-    assert "meaning is unknown" in load("tweets", "text,label\na,1\nb,7\n").notices[0].message
-    [done] = load("tweets", "text,label\na,positive\nb,spam\n").loads
-    assert (done.rows_loaded, done.rows_rejected) == (1, 1)
+    for content in ("text,label\na,1\nb,7\n", "text,label\na,ham\nb,spam\n"):
+        [done] = load("tweets", content).loads
+        assert (done.rows_loaded, done.rows_rejected) == (2, 0)
 
 
 def test_another_models_scores_are_not_labels(load, view):

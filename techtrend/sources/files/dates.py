@@ -1,39 +1,29 @@
 """Dates in any common spelling. The order of day and month is settled once for a whole file, or not at all."""
 
 import re
-import warnings
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
 
 import pandas as pd
 from dateutil import parser
-from dateutil.parser import UnknownTimezoneWarning
 
 from techtrend.core.errors import InputError
-from techtrend.sources.files.values import as_value, extract, holds, mend, replace
+from techtrend.core.run import utc_now
+from techtrend.sources.files.values import as_value, blank, extract, holds, mend, replace
+from techtrend.sources.files.zones import zone_of
 
 _NUMERIC = r"^(?P<first>\d{1,2})(?P<mark>[/.-]) ?(?P<second>\d{1,2})[/.-] ?(?P<year>\d{4}|\d{2}),?(?P<time>$|[ T].*)"
 _ISO = r"^\d{4}-\d\d?-\d\d?($|[ T])"
 _ZONE = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
-_ZONE_HOURS = {
-    "EST": -5,
-    "EDT": -4,
-    "CST": -6,
-    "CDT": -5,
-    "MST": -7,
-    "MDT": -6,
-    "PST": -8,
-    "PDT": -7,
-    "UT": 0,
-    "BST": 1,
-    "CET": 1,
-    "CEST": 2,
-    "JST": 9,
-    "KST": 9,
-    "AEST": 10,
-    "AEDT": 11,
-}
-_ZONE_SECONDS = {name: hours * 3600 for name, hours in _ZONE_HOURS.items()}
+# A weekday in any language, before a date that starts with its day or its year.
+_WEEKDAY = r"^\pL{2,10}\.?,? +(\d\d?[ -]\pL{3}|\d{1,4}[/.-]\d)"
+# What programs write for no date: day zero of Unix and of spreadsheets, in any zone, and SQL Server's first day.
+_PLACEHOLDERS = pd.to_datetime(
+    ["1969-12-31", "1970-01-01", "1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01", "1753-01-01"]
+)
+_NEIGHBOURHOOD = pd.Timedelta(days=400)
+# For time zones and slow clocks.
+_LEEWAY = pd.Timedelta(days=7)
 _SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30")
 _PLAUSIBLE = (pd.Timestamp("1700-01-01"), pd.Timestamp("2200-01-01"))
 _TYPE = "datetime64[us]"
@@ -45,7 +35,7 @@ def is_dated(column: pd.Series) -> bool:
 
 def settle_day_first(columns: Iterable[pd.Series], stated: bool | None) -> bool:
     """Whether 01/02/2024 is in February, judged from every date in the file, else as `stated`."""
-    texts = [as_value(column) for column in columns if not is_dated(column)]
+    texts = [_undressed(as_value(column).drop_duplicates()) for column in columns if not is_dated(column)]
     numeric = [text[holds(text, _NUMERIC)] for text in texts]
     if not any(map(len, numeric)):
         return False
@@ -81,6 +71,25 @@ def _refuse_year_first(cells: pd.Series, parts: pd.DataFrame) -> None:
         )
 
 
+def without_doubtful_order(column: pd.Series) -> pd.Series:
+    """Null where a date can be read only once the order of day and month is settled."""
+    return column if is_dated(column) else blank(as_value(column), holds(_undressed(as_value(column)), _NUMERIC))
+
+
+def in_future(moments: pd.Series) -> pd.Series:
+    return moments > utc_now() + _LEEWAY
+
+
+def is_placeholder(moments: pd.Series) -> pd.Series:
+    """1 January 1970 is a true date in a series that has others around it, and else stands for none."""
+    days = moments.dt.normalize()
+    # Unix seconds that were taken for milliseconds give times of day in January 1970.
+    suspect = days.isin(_PLACEHOLDERS) | (moments.between("1970-01-01", "1970-02-01") & (moments != days))
+    others = days[~suspect]
+    alone = [day for day in days[suspect].unique() if not ((others - day).abs() <= _NEIGHBOURHOOD).any()]
+    return days.isin(alone)
+
+
 def as_dates(column: pd.Series, *, day_first: bool) -> pd.Series:
     """The calendar day where the time was taken: in UTC, a day on the Seoul exchange would start the day before."""
     return _moments(column, day_first, local=True).dt.normalize()
@@ -104,8 +113,7 @@ def _moments(column: pd.Series, day_first: bool, *, local: bool) -> pd.Series:
 
 
 def _parse(text: pd.Series, day_first: bool, local: bool) -> pd.Series:
-    text = mend(text, r"[^ -~]", lambda cells: cells.str.normalize("NFKC"))
-    text = mend(text, _NUMERIC, lambda cells: _year_first(cells, day_first))
+    text = mend(_undressed(text), _NUMERIC, lambda cells: _year_first(cells, day_first))
     year_first = r"^(\d{4})[/.年년] ?(\d\d?)[/.月월] ?(\d\d?)[.日일]?"
     text = mend(text, year_first, lambda cells: replace(cells, year_first, r"\1-\2-\3"))
     text = mend(text, r"^\d{8}(\.0+)?$", lambda cells: replace(cells, r"^(\d{4})(\d\d)(\d\d).*", r"\1-\2-\3"))
@@ -120,9 +128,15 @@ def _parse(text: pd.Series, day_first: bool, local: bool) -> pd.Series:
         # A month's name and two numbers at the least, or else the parser would make up the missing day.
         worded = holds(rest, r"[A-Za-z]{3}") & holds(rest, r"\d\D+\d")
         spelt = rest[(worded | holds(rest, rf"{_ISO}|^\d{{8}}T?\d{{6}}Z?$")) & (rest.str.len() < 80)]
-        with warnings.catch_warnings(action="ignore", category=UnknownTimezoneWarning):
-            moments = moments.fillna(pd.Series([_spelt(cell, local) for cell in spelt], spelt.index, dtype=_TYPE))
+        moments = moments.fillna(pd.Series([_spelt(cell, local) for cell in spelt], spelt.index, dtype=_TYPE))
     return moments
+
+
+def _undressed(text: pd.Series) -> pd.Series:
+    """Thu, 06/13/2024 - 14:05 becomes 06/13/2024 14:05."""
+    text = mend(text, r"[^ -~]", lambda cells: cells.str.normalize("NFKC"))
+    text = mend(text, _WEEKDAY, lambda cells: replace(cells, _WEEKDAY, r"\1"))
+    return mend(text, r" [-|@] \d\d?:", lambda cells: replace(cells, r" [-|@] (\d\d?:)", r" \1"))
 
 
 def _year_first(cells: pd.Series, day_first: bool) -> pd.Series:
@@ -147,10 +161,15 @@ _WORDED = parser.parser(_PastYears())
 
 
 def _spelt(text: str, local: bool) -> datetime | None:
+    # dateutil takes GMT+0100 the POSIX way, as an hour behind, and fails on a zone's name after its offset.
+    text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)", "", text)
+    text = re.sub(r"(:\d\d(?:\.\d+)? ?[+-]\d\d:?\d\d) (?:[A-Z]{2,5}|\(.*\))$", r"\1", text)
+    text = re.sub(r"\(([A-Z]{2,5})\)$", r"\1", text)
     try:
-        # dateutil takes GMT+0100 the POSIX way, as an hour behind.
-        moment = _WORDED.parse(re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text), default=datetime.min, tzinfos=_ZONE_SECONDS)
-        return (moment if local or not moment.tzinfo else moment.astimezone(UTC)).replace(tzinfo=None)
+        moment = _WORDED.parse(text, default=datetime.min, ignoretz=local, tzinfos=zone_of)
+        if moment.day == 1 and _WORDED.parse(text, default=datetime(1, 1, 2), ignoretz=True).day == 2:
+            return None  # It names no day.
+        return (moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None)
     except (ValueError, ArithmeticError):
         return None
 

@@ -33,6 +33,18 @@ def as_numbers(columns: Mapping[str, pd.Series], stated: bool | None, separator:
     return {name: column.where(np.isfinite(column)) for name, column in numbers.items()}
 
 
+def without_doubtful_marks(column: pd.Series) -> pd.Series:
+    """Null where a number can be read only once the decimal mark is settled."""
+    return column if is_numeric(column) else blank(as_value(column), holds(as_value(column), "[.,]"))
+
+
+def as_counts(column: pd.Series) -> pd.Series:
+    """Small whole numbers, in which a mark before three digits can only be one of thousands."""
+    digits = replace(as_value(column), r"[.,]0{1,2}$")
+    digits = blank(digits, ~holds(digits, r"^(\d{1,9}|\d{1,3}([.,'\pZ]\d{3}){1,2})$"))
+    return replace(digits, r"\D").astype("float64[pyarrow]").astype(float)
+
+
 def is_numeric(column: pd.Series) -> bool:
     return pd.api.types.is_numeric_dtype(column)
 

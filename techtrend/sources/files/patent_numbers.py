@@ -1,11 +1,41 @@
 """One spelling for the numbers, kinds and classes of patents, whoever exported them."""
 
+from decimal import Decimal
+
 import pandas as pd
 
-from techtrend.sources.files.values import as_text, extract, holds, mend, replace
+from techtrend.sources.files.values import as_text, as_value, extract, holds, mend, replace
 
 _NUMBER = r"^[A-Z]{2}[A-Z]{0,3}\d{3,}[A-Z]{0,2}\d?$"
+_EXPONENT = r"\d([.,]\d+)?[Ee]\+\d\d?$"
 _KIND = r"([A-Z]\d?)?$"
+# Series that start with two letters which are no office: US reissues and plants, Brazil's inventions and models.
+_SERIES = r"^(RE|PP|PI|MU)[\s-]*\d"
+_OFFICES = {
+    "UNITED STATES": "US",
+    "UNITED STATES OF AMERICA": "US",
+    "USA": "US",
+    "CHINA": "CN",
+    "JAPAN": "JP",
+    "KOREA": "KR",
+    "SOUTH KOREA": "KR",
+    "REPUBLIC OF KOREA": "KR",
+    "TAIWAN": "TW",
+    "INDIA": "IN",
+    "GERMANY": "DE",
+    "FRANCE": "FR",
+    "UNITED KINGDOM": "GB",
+    "UK": "GB",
+    "CANADA": "CA",
+    "AUSTRALIA": "AU",
+    "BRAZIL": "BR",
+    "RUSSIA": "RU",
+    "EUROPE": "EP",
+    "EPO": "EP",
+    "WIPO": "WO",
+    "PCT": "WO",
+    "USPTO": "US",
+}
 # Each is a pattern and its replacement, applied in order to numbers without separators.
 _RESPELLINGS = (
     (r"^US(D|RE|PP|H|T)?0+", r"US\1"),
@@ -37,6 +67,43 @@ _TYPES_BY_WORD = (
 )
 
 
+def identifiers(cells: pd.Series) -> pd.Series:
+    """Digits as they were before pandas wrote 123 as 123.0, or a spreadsheet as 1.23E+02."""
+    cells = mend(as_value(cells), "[０-９]", lambda wide: wide.str.normalize("NFKC"))
+    cells = mend(cells, f"^{_EXPONENT}", lambda short: short.map(_in_full))
+    return replace(cells, r"^(\d+)\.0$", r"\1")
+
+
+def _in_full(number: str) -> str:
+    """A number that has lost digits stays as it is."""
+    value = Decimal(number.replace(",", "."))
+    return str(int(value)) if value.as_tuple().exponent in range(-99, 1) else number
+
+
+def is_rounded(numbers: pd.Series) -> pd.Series:
+    """2.02112E+09 stands for thousands of patents."""
+    return holds(numbers, _EXPONENT)
+
+
+def whole_numbers(numbers: pd.Series, countries: pd.Series, kinds: pd.Series) -> pd.Series:
+    """With the country and the kind code that other columns give, where the number lacks them."""
+    # The USPTO groups a number's digits, and names a document's file by its number and date.
+    numbers = mend(numbers, r"^[A-Z]{0,2}\d{1,3}(,\d{3})+$", lambda grouped: replace(grouped, ","))
+    numbers = replace(numbers, r"^([A-Z]{2,4}\d{6,}(?:[A-Z]\d?)?)-(?:19|20)\d{6}$", r"\1")
+    capitals = numbers.str.upper()
+    offices = as_offices(countries).fillna(countries + " ")
+    offices = offices.mask(holds(capitals, "^[A-Z]{2}") & ~holds(capitals, _SERIES))
+    kinds = kinds.where(holds(kinds, r"^[A-Z]\d?$") & ~holds(capitals, r"\d[\s-]*[A-Z]\d?$"))
+    return offices.fillna("") + numbers + kinds.fillna("")
+
+
+def as_offices(cells: pd.Series) -> pd.Series:
+    """Two letters, from a country's code, a large office's name, or a publication number."""
+    capitals = cells.str.upper()
+    code = extract(capitals, r"^(?P<code>[A-Z]{2})(?:$|[^A-Z]|[A-Z]{1,2}\d)")["code"]
+    return capitals.map(_OFFICES).astype("str").fillna(code)
+
+
 def publication_numbers(cells: pd.Series) -> pd.Series:
     """US 2023/0377099 A1 and US-2023377099-A1 both become US20230377099A1. What is no such number stays as it is."""
     given = as_text(cells)
@@ -58,8 +125,11 @@ def priority_numbers(items: pd.Series) -> pd.Series:
 
 
 def cpc_symbols(items: pd.Series) -> pd.Series:
-    """G06N 3/08 (EP,US) becomes G06N3/08."""
-    spaceless = replace(items.str.upper(), r"\s")
+    """G06N 3/08 (EP,US), Orbit's G06N-003/08 and Derwent's G06N000308 all become G06N3/08."""
+    spaceless = replace(items.str.upper(), r"[\s-]")
+    spaceless = replace(spaceless, r"^([A-HY]\d\d[A-Z]\d{4})(\d{2,6})$", r"\1/\2")
+    # Orbit parts a long subgroup by a second stroke.
+    spaceless = replace(spaceless, r"(/\d+)/(\d)", r"\1\2")
     symbols = extract(spaceless, r"^(?P<symbol>[A-HY]\d\d(?:[A-Z](?:\d+(?:/\d+)?)?)?)")["symbol"]
     return mend(symbols, r"^....0", lambda padded: replace(padded, r"^(....)0+(\d)", r"\1\2"))
 

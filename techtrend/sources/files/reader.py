@@ -2,16 +2,18 @@
 
 import importlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from techtrend.core.batch import Batch
 from techtrend.core.errors import InputError
 from techtrend.core.home import KINDS
+from techtrend.sources.files.headings import column_advice
 from techtrend.sources.files.rows import finish, prepare
 from techtrend.sources.files.sheet import Hints, Kind, Sheet
 from techtrend.sources.files.source import sources_in
 from techtrend.sources.files.table import read_sheets
+from techtrend.sources.files.tickers import OneShare
 
 
 @dataclass(frozen=True)
@@ -32,13 +34,30 @@ def find_kind(name: str) -> Kind:
 
 def read_files(kind: Kind, paths: Sequence[Path], hints: Hints) -> Iterator[Reading]:
     """One reading for each path. Go through its batches before asking for the next."""
+    names = dict.fromkeys(name for layout in kind.layouts if not layout.refusal for name in layout.names)
+    if unknown := [name for name in hints.columns if name not in names]:
+        raise InputError(
+            f"This kind has no column '{unknown[0]}'. In --column NAME=HEADING, NAME is one of: {', '.join(names)}."
+        )
+    hints = replace(hints, among_others=len(paths) > 1)
     if kind.join is None:
-        return (Reading(path, _finished(kind, _contents(kind, path, hints))) for path in paths)
-    return _read_together(kind, kind.join, paths, hints)
+        readings: Iterator[Reading] = (Reading(path, _finished(kind, _contents(kind, path, hints))) for path in paths)
+    else:
+        readings = _read_together(kind, kind.join, paths, hints)
+    share = OneShare(hints.ticker)
+
+    def stamped(batches: Iterable[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            share.check(batch)
+            yield replace(batch, options=hints.text)
+
+    return (replace(reading, batches=stamped(reading.batches)) for reading in readings)
 
 
 def _contents(kind: Kind, path: Path, hints: Hints) -> Iterator[Batch | Sheet]:
-    for source in sources_in(path):
+    sources = sources_in(path)
+    hints = replace(hints, among_others=hints.among_others or len(sources) > 1)
+    for source in sources:
         try:
             found = next((batches for read in kind.formats if (batches := read(source, hints)) is not None), None)
             if found is None:
@@ -90,9 +109,10 @@ def _read_together(
 
 def _alone(companion: Sheet) -> InputError:
     required = [column.name for column in companion.layout.table.columns if column.required]
-    missing = " or ".join(name for name in required if name not in companion.cells)
+    missing = [name for name in required if name not in companion.cells]
     return InputError(
-        f"It has no column for {missing}. Add that, or load it in one command with the file that it completes."
+        f"It has no column for {' or '.join(missing)}. Add that, or load it in one command with the file that it"
+        f" completes. {column_advice(missing[0], companion.headings)}"
     )
 
 

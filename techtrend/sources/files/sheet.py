@@ -1,7 +1,8 @@
 """A table on its way from cells to checked rows, and what a kind of input declares."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -22,6 +23,17 @@ class Hints:
     ticker: str | None = None
     day_first: bool | None = None
     decimal_comma: bool | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Our name for a column, then the file's heading."""
+    among_others: bool = False
+    """The options were given for several files, so they need not be meant for this one."""
+
+    @property
+    def text(self) -> str:
+        """The options that were given, always spelt alike."""
+        given = {"ticker": self.ticker, "day_first": self.day_first, "decimal_comma": self.decimal_comma}
+        stated = {name: value for name, value in given.items() if value is not None} | dict(self.columns)
+        return json.dumps(stated, sort_keys=True, ensure_ascii=False) if stated else ""
 
 
 @dataclass
@@ -33,7 +45,11 @@ class Sheet:
     hints: Hints = field(default_factory=Hints)
     name: PurePath = field(default_factory=PurePath)
     """The file's name."""
+    worksheet: str | None = None
+    """Its title, in a workbook with several of this kind."""
     headings: Sequence[str] = ()
+    used: set[int] = field(default_factory=set)
+    """The positions of the headings that were read."""
     preamble: Sequence[Sequence[str]] = ()
     """The rows above the headings."""
     grid: pd.DataFrame | None = None
@@ -41,6 +57,8 @@ class Sheet:
     separator: str | None = None
     query: str | None = None
     rejected: list[tuple[int, str, str]] = field(default_factory=list)
+    unread: Counter[str] = field(default_factory=Counter)
+    """How many optional cells were left empty, for each reason."""
     as_read: pd.DataFrame | None = None
     """The cells before they were given their types, so that a rejected row is shown as the file has it."""
 
@@ -53,6 +71,13 @@ class Sheet:
                 line, texts = row.pop("line"), {name: cell_text(cell) for name, cell in row.items()}
                 self.reject_line(line, reason, json.dumps(texts, ensure_ascii=False))
             self.cells = self.cells[~where]
+
+    def leave_empty(self, name: str, where: pd.Series, reason: str) -> None:
+        """Drop an optional column's values where the mask is true, and keep their rows."""
+        where = where.reindex(self.cells.index).fillna(False).astype(bool)
+        if where.any():
+            self.unread[reason] += int(where.sum())
+            self.cells = self.cells.assign(**{name: self.cells[name].mask(where)})
 
     def reject_line(self, line: int, reason: str, content: str) -> None:
         self.rejected.append((line, reason, content[:_KEPT_CHARACTERS]))
@@ -70,6 +95,8 @@ class Kind:
     """Readers of what is not a table. Each is tried first, and returns None for a file that is not its own."""
     prepare: Callable[[Sheet], None] = _nothing
     """Changes `sheet.cells` while they are still as the file has them."""
+    complete: Callable[[Sheet], None] = _nothing
+    """Fills or corrects cells once they have their types, before any row is rejected for them."""
     check: Callable[[Sheet], None] = _nothing
     """Changes or rejects rows once every column of the table is there and has its type."""
     join: Callable[[Sheet, Sheet], bool] | None = None

@@ -32,6 +32,7 @@ _DATA_SUFFIXES = {
         ".rss",
         ".atom",
         ".rdf",
+        ".ciw",
         ".zip",
     ),
     # Not readable, but whoever put one in a folder should be told so.

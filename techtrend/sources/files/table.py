@@ -1,17 +1,19 @@
 """The one table reader: CSV and its relatives, workbooks, Parquet and JSON records, each to a `Sheet`."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
-from techtrend.core import limits
 from techtrend.core.errors import InputError
 from techtrend.sources.files.delimited import lines_of, numbered_rows, separator_of, split_line
 from techtrend.sources.files.documents import decode
+from techtrend.sources.files.headings import check_chosen, find_header
 from techtrend.sources.files.layout import Layout, fold, match_layout
 from techtrend.sources.files.sheet import Hints, Sheet
 from techtrend.sources.files.source import WORKBOOK_SUFFIXES, Source, check_expansion, check_size
@@ -27,6 +29,8 @@ def read_sheets(source: Source, layouts: Sequence[Layout], hints: Hints) -> list
     """One sheet, or one for each worksheet that holds this kind."""
     if not source.head.strip():
         raise InputError("It is empty. Export or download it again.")
+    if hints.columns:
+        layouts = [replace(layout, chosen=hints.columns) for layout in layouts]
     if source.head.startswith(b"PAR1"):
         sheets = [_parquet(source, layouts)]
     elif source.head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) and source.name.suffix.lower() in WORKBOOK_SUFFIXES:
@@ -37,19 +41,23 @@ def read_sheets(source: Source, layouts: Sequence[Layout], hints: Hints) -> list
         )
     elif source.json is not None:
         sheets = [_records(source, layouts)]
+    elif re.match(r"(```|//).*\s+[\[{]\s*[{\"]", source.opening):
+        raise InputError("It is JSON under a comment or a code fence. Remove the lines around the JSON.")
     elif source.opening.lower().startswith(("<?xml", "<!doctype", "<html", "<rss", "<feed")):
         raise InputError("It is a web page or XML, not a table of this kind. Did the download fail?")
     else:
         sheets = [_delimited(source, layouts)]
     for sheet in sheets:
         sheet.hints, sheet.name = hints, source.name
+    if not hints.among_others:
+        check_chosen(hints.columns, [heading for sheet in sheets for heading in sheet.headings])
     return sheets
 
 
 def _delimited(source: Source, layouts: Sequence[Layout]) -> Sheet:
     lines = lines_of(decode(source.read()))
     top = list(islice(lines, HEADER_SEARCH_ROWS))
-    place, layout = _find_header((split_line(line, separator_of(line)) for line in top), layouts)
+    place, layout = find_header((split_line(line, separator_of(line)) for line in top), layouts)
     separator = separator_of(top[place])
     *preamble, headings = (split_line(line, separator) for line in top[: place + 1])
     sheet = Sheet(pd.DataFrame(), layout, source.origin, headings=headings, preamble=preamble, separator=separator)
@@ -62,15 +70,19 @@ def _workbook(source: Source, layouts: Sequence[Layout]) -> list[Sheet]:
     books = list(worksheets(source.read()))
     for title, rows in books:
         try:
-            place, layout = _find_header(rows[:HEADER_SEARCH_ROWS], layouts)
+            place, layout = find_header(rows[:HEADER_SEARCH_ROWS], layouts)
         except InputError as fault:
             faults.append((len(rows), fault))
             continue
         origin = f"{source.origin}/{title}" if len(books) > 1 else source.origin
-        sheets.append(Sheet(pd.DataFrame(), layout, origin, headings=rows[place], preamble=rows[:place]))
+        sheets.append(
+            Sheet(pd.DataFrame(), layout, origin, worksheet=title, headings=rows[place], preamble=rows[:place])
+        )
         _fill(sheets[-1], enumerate(rows[place + 1 :], place + 2))
     if not sheets:
         raise max(faults, key=lambda fault: fault[0])[1] if faults else InputError("It has no worksheet.")
+    if len(sheets) == 1:
+        sheets[0].worksheet = None
     return sheets
 
 
@@ -83,7 +95,7 @@ def _parquet(source: Source, layouts: Sequence[Layout]) -> Sheet:
         stored = sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
         check_expansion(max(stored, file.metadata.num_rows), len(content))
         headings = file.schema_arrow.names
-        _, layout = _find_header([headings], layouts)
+        _, layout = find_header([headings], layouts)
         wanted = _wanted(layout, headings)
         parts, size = [], 0
         for part in file.iter_batches(_PARQUET_ROWS_AT_ONCE, columns=[headings[place] for place in wanted]):
@@ -114,7 +126,7 @@ def _records(source: Source, layouts: Sequence[Layout]) -> Sheet:
         raise InputError("It is JSON, but not a list of records. Save one object for each row.")
     # Keys are folded, since records typed by hand may spell one column in several ways.
     headings = list({fold(key): key for record in numbered.values() for key in record}.values())
-    _, layout = _find_header([headings], layouts)
+    _, layout = find_header([headings], layouts)
     sheet = Sheet(pd.DataFrame(), layout, source.origin, headings=headings)
     for number, record in enumerate(records, 1):
         if number not in numbered:
@@ -123,32 +135,6 @@ def _records(source: Source, layouts: Sequence[Layout]) -> Sheet:
     keys = {place: fold(headings[place]) for place in _wanted(layout, headings)}
     grid = pd.DataFrame({place: [record.get(key) for record in folded] for place, key in keys.items()}, dtype=object)
     return _place(sheet, grid, list(numbered))
-
-
-def _find_header(rows: Iterable[Sequence[str]], layouts: Sequence[Layout]) -> tuple[int, Layout]:
-    seen = []
-    for place, row in enumerate(rows):
-        if len(row) > limits.MAX_COLUMNS:
-            raise InputError(f"It has more than {limits.MAX_COLUMNS:,} columns, the limit. Keep only those needed.")
-        if any(row) and (layout := match_layout(layouts, row)):
-            if layout.refusal:
-                raise InputError(layout.refusal)
-            return place, layout
-        seen.append(row)
-    raise _no_header(seen, [layout for layout in layouts if not layout.refusal and not layout.companion])
-
-
-def _no_header(rows: Sequence[Sequence[str]], layouts: Sequence[Layout]) -> InputError:
-    """Names what is missing from the row and layout that come nearest to each other."""
-    pairs = [(row, layout) for row in rows if any(row) for layout in reversed(layouts) if layout.is_marked(row)]
-    if not pairs:
-        return InputError("It has no row of column names that this kind knows. Is it another kind of file?")
-    row, layout = max(pairs, key=lambda pair: len(pair[1].positions([cell for cell in pair[0] if cell])))
-    present = ", ".join(cell.strip()[:40] for cell in row[:15] if cell.strip())
-    return InputError(
-        f"It has no column for {' or '.join(layout.missing(row))}. Its columns are: {present}."
-        " Add or rename the column, or check that the file is of this kind."
-    )
 
 
 def _wanted(layout: Layout, headings: Sequence[str]) -> list[int]:
@@ -189,7 +175,9 @@ def _fitting_rows(sheet: Sheet, rows: Iterable[tuple[int, list[str]]], numbers: 
 
 
 def _place(sheet: Sheet, grid: pd.DataFrame, numbers: Sequence[int]) -> Sheet:
-    columns = {name: grid[place] for name, place in sheet.layout.positions(sheet.headings).items()}
+    places = sheet.layout.positions(sheet.headings)
+    columns = {name: grid[place] for name, place in places.items()}
+    sheet.used = set(places.values())
     sheet.cells = pd.DataFrame(columns).assign(line=pd.array(numbers, dtype="int64"))
     sheet.grid = grid if sheet.layout.whole else None
     return sheet

@@ -13,16 +13,14 @@ import pyarrow.compute as pc
 
 from techtrend.core import limits
 from techtrend.sources.files.documents import field_too_long
+from techtrend.sources.files.markup import without_tags
 
 _NO_VALUE = ("NaN", "NaT", "null", "None", "N/A", "NA", "<NA>", "-", "--", "—", ".", "\\N")
-_SPREADSHEET_ERRORS = ("#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!")
+_SPREADSHEET_ERRORS = ("#N/A", "#N/A N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!")
 _MISSING = [*_NO_VALUE, *map(str.lower, _NO_VALUE), *map(str.upper, _NO_VALUE), *_SPREADSHEET_ERRORS]
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
-# A lone <dialog> or vector<int> in a headline is its subject. Markup has pairs, breaks, links or pictures.
-_MARKUP = r"(?is)<[a-z][^<>]*>.*</[a-z][\w:-]*\s*>|<br\s*/?>|^<p>|<(a|img)\s[^<>]*(href|src)="
 _HIDDEN = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->"
-_INLINE_TAG = r"(?i)</?(?:a|b|i|u|em|strong|span|sub|sup|sb|sp|small|code|mark|font)(?:\s[^<>]*)?>"
-_TAG = r"</?[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>"
+_TAGGED = r"(?is)<[a-z].*</[a-z]|<(br|p|a|img)[\s/>]"
 _DECOMPOSED = r"[\pM\x{1100}-\x{11ff}]"
 _INVISIBLE = (
     r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\x{ad}\x{200b}\x{202a}-\x{202e}\x{2066}-\x{2069}\x{feff}]"
@@ -104,10 +102,15 @@ def as_prose(column: pd.Series) -> pd.Series:
 
 
 def _plain(column: pd.Series) -> pd.Series:
-    # Twice, since feeds often escape what was escaped already.
-    column = _unescaped(_unescaped(column))
-    column = mend(column, _MARKUP, lambda cells: replace(replace(replace(cells, _HIDDEN, " "), _INLINE_TAG), _TAG, " "))
+    # Twice, since feeds often escape what was escaped already. Tags go first, so that an escaped <div> stays.
+    for _ in range(2):
+        column = _unescaped(_untagged(column))
+    column = _untagged(column)
     return as_text(replace(replace(column, _INVISIBLE), f"(?: |{_ODD_SPACE})+", " "))
+
+
+def _untagged(column: pd.Series) -> pd.Series:
+    return mend(column, _TAGGED, lambda cells: replace(cells, _HIDDEN, " ").map(without_tags))
 
 
 def _unescaped(column: pd.Series) -> pd.Series:

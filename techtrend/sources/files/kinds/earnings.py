@@ -14,7 +14,7 @@ from techtrend.sources.files.replies.sec import sec_quarters
 from techtrend.sources.files.rows import cells_of, check_rows
 from techtrend.sources.files.sheet import Hints, Kind, Sheet
 from techtrend.sources.files.source import Source
-from techtrend.sources.files.tickers import ticker_in_name
+from techtrend.sources.files.tickers import ticker_for
 from techtrend.sources.files.values import as_text
 
 PLAIN = Layout(
@@ -39,12 +39,12 @@ def sec_batch(reply: Any, ticker: str, origin: str) -> Batch:
 
 def _reply(source: Source, hints: Hints) -> list[Batch] | None:
     if dig(source.json, "cik") and dig(source.json, "entityName"):
-        ticker = hints.ticker or ticker_in_name(source.name.stem)
+        ticker = ticker_for(source.name.stem, hints)
         return [sec_batch(source.json, _required(ticker), source.origin)]
     if isinstance(quarters := dig(source.json, "quarterlyEarnings"), list):
         rows = pd.DataFrame([row for row in quarters if isinstance(row, dict)], dtype=object)
         named = {name: rows.iloc[:, place] for name, place in PLAIN.positions(list(rows.columns)).items()}
-        ticker = _required(dig(source.json, "symbol") or hints.ticker or ticker_in_name(source.name.stem))
+        ticker = _required(dig(source.json, "symbol") or ticker_for(source.name.stem, hints))
         return [check_rows(KIND, ALPHA_VANTAGE, pd.DataFrame(named).assign(ticker=ticker), source.origin)]
     return None
 
@@ -58,7 +58,7 @@ def _required(ticker: str | None) -> str:
 def _name_tickers(sheet: Sheet) -> None:
     tickers = as_text(cells_of(sheet, "ticker"))
     if len(tickers) and tickers.isna().all():
-        tickers = tickers.fillna(_required(sheet.hints.ticker or ticker_in_name(sheet.name.stem)))
+        tickers = tickers.fillna(_required(ticker_for(sheet.name.stem, sheet.hints, sheet.worksheet)))
     sheet.cells["ticker"] = tickers.str.strip().str.upper()
 
 

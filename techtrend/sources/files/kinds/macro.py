@@ -73,6 +73,7 @@ def _stack_series(sheet: Sheet) -> None:
         places = [place for place in places if holds(as_value(sheet.grid[place]), _NUMBER).any()] or places
         if not places:
             raise InputError("It has no column of values. Add one, headed by the series' id.")
+        sheet.used |= set(places)
         stacked = [
             sheet.cells.assign(value=sheet.grid[place], **_series_in(sheet, sheet.headings[place], len(places)))
             for place in places

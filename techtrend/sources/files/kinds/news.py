@@ -19,21 +19,14 @@ PLAIN = Layout(
     NEWS,
     {
         "published_at": (
-            "published",
-            "publication date",
-            "published date",
-            "publish date",
-            "pubDate",
-            "created at",
-            "datetime",
-            "timestamp",
-            "date",
-            "time",
+            *("published", "publication date", "published date", "publish date", "date published", "pubDate"),
+            *("webPublicationDate", "time published", "published time", "published on", "created at", "seendate"),
+            *("datetime", "timestamp", "date", "posted", "time"),
         ),
-        "title": ("headline",),
-        "url": ("link",),
-        "summary": ("description", "short description", "snippet"),
-        "source": ("outlet", "publisher", "source name"),
+        "title": ("headline", "headlines", "headline text", "article title", "story title", "news title", "webTitle"),
+        "url": ("link", "web url", "article url", "story url"),
+        "summary": ("description", "short description", "snippet", "abstract", "excerpt"),
+        "source": ("outlet", "publisher", "source name", "publication", "domain", "site"),
     },
 )
 # These have titles and dates too.
@@ -52,7 +45,7 @@ def news_batch(
 def _feed(source: Source, hints: Hints) -> list[Batch] | None:
     opening = source.opening
     if opening.startswith("<") and any(root in opening for root in ("<rss", "<feed", "<rdf:RDF")):
-        return [news_batch(feed_stories(source.read()), source.origin, "feed")]
+        return [check_rows(KIND, Layout("feed", NEWS), feed_stories(source.read()), source.origin, hints=hints)]
     return None
 
 

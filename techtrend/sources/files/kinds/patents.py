@@ -1,4 +1,4 @@
-"""Patents: Lens, Google Patents, Espacenet, PatentsView and plain tables."""
+"""Patents: the exports of search tools, PatentsView and plain tables."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,19 +10,22 @@ from techtrend.core.batch import Batch
 from techtrend.core.errors import InputError
 from techtrend.core.tables.inputs import PATENTS
 from techtrend.sources.files import patent_numbers as numbers
-from techtrend.sources.files.dates import as_dates
-from techtrend.sources.files.documents import dig
+from techtrend.sources.files.documents import decode, dig
 from techtrend.sources.files.layout import Layout
-from techtrend.sources.files.patent_layouts import ESPACENET, GOOGLE, LAYOUTS, LENS_FAMILIES, SCHOLARLY
+from techtrend.sources.files.patent_details import claims_in, first_office, inventors_among, only_value
+from techtrend.sources.files.patent_layouts import DERWENT, LAYOUTS, SCHOLARLY
+from techtrend.sources.files.patent_vendors import prepare_for_vendor
+from techtrend.sources.files.replies.derwent import derwent_patents
 from techtrend.sources.files.replies.lens import lens_patents
 from techtrend.sources.files.rows import cells_of, check_rows
 from techtrend.sources.files.sheet import Hints, Kind, Sheet
 from techtrend.sources.files.source import Source
+from techtrend.sources.files.tagged import is_tagged
 from techtrend.sources.files.values import (
     as_lists,
+    as_prose,
     as_text,
     as_value,
-    extract,
     gather,
     holds,
     items_of,
@@ -30,14 +33,8 @@ from techtrend.sources.files.values import (
     replace,
 )
 
-_QUERY = re.compile(r"(?is)search URL:[\s,;]*(\S+)|\d+ results? found for (.+)")
-_LEGAL_FORMS = (
-    r"inc|incorporated|ltd|ltda|limited|l\.? ?l\.? ?c|(?:l\.? ?)?l\.? ?p|co|corp|corporation|company|plc|pbc|gmbh|ag"
-    r"|s\.? ?[al]\.?[su]?|s\.?r\.?l|s\.?p\.?a|n\.? ?[av]|b\.? ?v|a[./]?s|ab|oy|jr|ii|iii"
-    r"|인크|인코포레이티드|엘엘씨|리미티드"
-)
-# Google parts assignees by commas, which also come before a legal form.
-_BETWEEN_ASSIGNEES = re.compile(rf"(?i), (?!(?:{_LEGAL_FORMS})\.?(?:$|[ ,])|インコーポレ)")
+_QUERY = re.compile(r"(?is)search URL:[\s,;]*(\S+)|(?:\d+ results? found for|Query:) (.+)")
+_WORDS_FOR_TITLE = 12
 _TUESDAY = 1
 
 
@@ -57,15 +54,19 @@ def _lens_json(source: Source, hints: Hints) -> list[Batch] | None:
     return [patent_batch(lens_patents(records), source.origin, "lens")]
 
 
+def _derwent_tagged(source: Source, hints: Hints) -> list[Batch] | None:
+    if not is_tagged(source.opening):
+        return None
+    return [patent_batch(derwent_patents(decode(source.read())), source.origin, DERWENT.name)]
+
+
 def _prepare(sheet: Sheet) -> None:
-    if sheet.layout is ESPACENET:
-        _one_row_a_document(sheet)
-    elif sheet.layout is LENS_FAMILIES:
-        _first_document_of_family(sheet)
-    sheet.cells["patent_id"] = numbers.publication_numbers(_given_numbers(sheet))
-    if sheet.layout is GOOGLE:
-        names = as_value(cells_of(sheet, "applicants"))
-        sheet.cells["applicants"] = names.map(_BETWEEN_ASSIGNEES.split, na_action="ignore")
+    if "family_id" in sheet.cells:
+        sheet.cells["family_id"] = numbers.identifiers(sheet.cells["family_id"])
+    prepare_for_vendor(sheet)
+    countries, kinds = (as_value(cells_of(sheet, name)) for name in ("country", "kind_code"))
+    given = numbers.whole_numbers(numbers.identifiers(cells_of(sheet, "patent_id")), countries, kinds)
+    sheet.cells["patent_id"] = numbers.publication_numbers(given)
     if "cpc" in sheet.cells:
         # Whatever parts the symbols, even a space, each starts in the same way.
         parted = replace(as_value(sheet.cells["cpc"]), r"[,\s]+([A-HY]\d\d[A-Z])", r";\1")
@@ -73,42 +74,6 @@ def _prepare(sheet: Sheet) -> None:
     for row in sheet.preamble:
         if found := _QUERY.match(" ".join(row).strip()):
             sheet.query = found[1] or found[2]
-
-
-def _given_numbers(sheet: Sheet) -> pd.Series:
-    given = _identifiers(cells_of(sheet, "patent_id"))
-    if sheet.layout is GOOGLE:
-        # The link has the number in full, and the id has it with digits dropped.
-        return extract(as_text(sheet.cells["url"]), r"/patent/(?P<number>\w+)")["number"].fillna(given)
-    if "country" in sheet.cells:
-        kind = as_value(cells_of(sheet, "kind_code")).mask(holds(given, r"\d[A-Z]\d?$"))
-        return sheet.cells["country"] + replace(given, "^US") + kind.fillna("")
-    return given
-
-
-def _identifiers(cells: pd.Series) -> pd.Series:
-    """pandas writes a column of whole numbers with a gap in it as 123.0."""
-    return replace(as_value(cells), r"^(\d+)\.0$", r"\1")
-
-
-def _one_row_a_document(sheet: Sheet) -> None:
-    """Espacenet lists an application's publications in one cell and their dates, each once, in another."""
-    documents = []
-    listed = {name: as_text(sheet.cells[name]).fillna("") for name in ("patent_id", "publication_date")}
-    for row in sheet.cells.assign(**listed).to_dict("records"):
-        ids = row["patent_id"].split() or [""]
-        days = [day.strip() for day in row["publication_date"].strip().splitlines()] or [""]
-        pairs = zip(ids, days, strict=True) if len(ids) == len(days) else [(ids[0], days[0])]
-        documents += [row | {"patent_id": number, "publication_date": day} for number, day in pairs]
-    sheet.cells = pd.DataFrame(documents, columns=sheet.cells.columns)
-
-
-def _first_document_of_family(sheet: Sheet) -> None:
-    """The row has only the family's first date, which belongs to an application if it lists one."""
-    listed = as_text(sheet.cells["patent_id"])
-    application = extract(listed, r"(?:^|;;)(?P<number>[^;]* A\d?)(?:;;|$)")["number"]
-    sheet.cells["patent_id"] = application.fillna(replace(listed, ";;.*"))
-    sheet.cells["title"] = replace(as_text(sheet.cells["title"]), "(?s);;.*")
 
 
 def _join(sheet: Sheet, companion: Sheet) -> bool:
@@ -126,7 +91,7 @@ def _join(sheet: Sheet, companion: Sheet) -> bool:
         if column.name == "patent_id" or column.name not in cells:
             continue
         if column.type == "VARCHAR[]":
-            own = as_lists(cells_of(sheet, column.name), sheet.layout.list_separator)
+            own = _lists(sheet, column.name)
             items = items_of(as_lists(cells[column.name], companion.layout.list_separator))
             added = gather(items.set_axis(cells["patent_id"][items.index]), wanted)
         else:
@@ -137,26 +102,67 @@ def _join(sheet: Sheet, companion: Sheet) -> bool:
     return True
 
 
-def _check(sheet: Sheet) -> None:
+def _complete(sheet: Sheet) -> None:
+    if sheet.as_read is not None:
+        # Inventors are private people. Not even a rejected row keeps them.
+        sheet.as_read = sheet.as_read.drop(columns="inventors", errors="ignore")
     cells = sheet.cells
-    _mend_dates(sheet)
+    _mend_centuries(sheet)
+    cells["title"] = cells["title"].mask(cells["title"].isin(["-", "--"]))
+    if cells["patent_id"].duplicated().any():
+        # A row that only adds a class or an applicant may leave the rest empty.
+        for name in ("title", "publication_date"):
+            cells[name] = cells[name].fillna(cells.groupby("patent_id")[name].transform("first"))
+    if (untitled := cells["title"].isna()).any():
+        opening = replace(cells["abstract"][untitled], rf"^((?:\S+ ){{{_WORDS_FOR_TITLE - 1}}}\S+) .*", r"\1")
+        stand_in = replace(opening.str[:150], r"[.,;: ]+$") + "…"
+        cells["title"] = cells["title"].fillna(as_prose(as_value(cells_of(sheet, "original_title")))).fillna(stand_in)
+
+
+def _check(sheet: Sheet) -> None:
+    rounded = "was rounded by a spreadsheet; save that column as text"
+    sheet.reject(numbers.is_rounded(sheet.cells["patent_id"]), f"patent_id {rounded}")
+    sheet.leave_empty("family_id", numbers.is_rounded(sheet.cells["family_id"]), f"family_id {rounded}")
+    cells = sheet.cells
     _mark_us_grants(cells)
+    _read_priorities(sheet)
     # Espacenet ends a name with its country, and Lens an owner's with the day of the transfer.
     cells["applicants"] = map_items(cells["applicants"], lambda names: replace(names, r"\s*\[[A-Z]{2}\]$"))
     cells["owners"] = map_items(cells["owners"], lambda names: replace(names, r"\s*\(\d{4}-\d\d-\d\d\)$"))
+    if "inventors" in cells:
+        parties = [cells["applicants"], cells["owners"]]
+        cells["inventor_applicants"] = inventors_among(parties, _lists(sheet, "inventors"))
     cells["cpc"] = map_items(cells["cpc"], numbers.cpc_symbols)
     cells["priority_numbers"] = map_items(cells["priority_numbers"], numbers.priority_numbers, sort=True)
     cells["document_type"] = numbers.document_types(cells["patent_id"], cells["document_type"])
-    cells["family_id"] = _identifiers(cells["family_id"]).fillna(_lens_family(sheet))
-    if sheet.layout is ESPACENET:
-        cells["family_id"] = replace(cells["family_id"], "^0+")
+    cells["family_id"] = cells["family_id"].fillna(_lens_family(sheet))
+    cells["family_countries"] = map_items(cells["family_countries"], numbers.as_offices, sort=True)
+    cells["legal_status"] = as_prose(cells["legal_status"]).str.lower()
 
 
-def _mend_dates(sheet: Sheet) -> None:
+def _lists(sheet: Sheet, name: str) -> pd.Series:
+    return as_lists(cells_of(sheet, name), sheet.layout.list_separator)
+
+
+def _read_priorities(sheet: Sheet) -> None:
     cells = sheet.cells
+    claims = claims_in(_lists(sheet, "priority_claims" if "priority_claims" in cells else "priority_numbers"))
     # Older Lens exports have no priority date, but end each priority number with one.
-    claimed = extract(items_of(cells["priority_numbers"]), r" (?P<day>\d{8})$")["day"].groupby(level=0).min()
-    cells["priority_date"] = cells["priority_date"].fillna(as_dates(claimed, day_first=False))
+    cells["priority_date"] = cells["priority_date"].fillna(claims["day"].groupby(level=0).min())
+    if "application_number" in cells:
+        # Newer ones give no dates, but list the application itself, which is the first if it was filed on that day.
+        row = cells.loc[claims.index]
+        own = (claims["number"] == as_text(row["application_number"])).to_numpy()
+        first = (row["filing_date"] == row["priority_date"]).to_numpy()
+        later = (row["filing_date"] > row["priority_date"]).to_numpy()
+        settled = claims.index.isin(claims.index[own & first])
+        claims = claims[(own & first) | (~settled & ~(own & later))]
+    stated = only_value(numbers.as_offices(items_of(_lists(sheet, "priority_country"))))
+    cells["priority_country"] = stated.reindex(cells.index).fillna(first_office(claims)).astype("str")
+
+
+def _mend_centuries(sheet: Sheet) -> None:
+    cells = sheet.cells
     # A spreadsheet saves 1925 as 25, which reads as 2025. Lens's column of years still has the century.
     stated_year = pd.to_numeric(as_value(cells_of(sheet, "publication_year")), errors="coerce")
     _go_back_a_century(cells, "publication_date", cells["publication_date"].dt.year - stated_year == 100)
@@ -177,10 +183,12 @@ def _mark_us_grants(cells: pd.DataFrame) -> None:
 
 def _lens_family(sheet: Sheet) -> pd.Series:
     """Lens's CSV names a family only by its members, so the first of their Lens IDs stands for it in every format."""
-    members = items_of(as_lists(cells_of(sheet, "family_members"), sheet.layout.list_separator))
+    members = items_of(_lists(sheet, "family_members"))
     own = as_value(cells_of(sheet, "lens_id"))[members.index.unique()]
     everyone = pd.concat([members, own]).dropna().sort_values()
     return everyone[~everyone.index.duplicated()]
 
 
-KIND = Kind(LAYOUTS, formats=[_lens_json], prepare=_prepare, check=_check, join=_join)
+KIND = Kind(
+    LAYOUTS, formats=[_lens_json, _derwent_tagged], prepare=_prepare, complete=_complete, check=_check, join=_join
+)

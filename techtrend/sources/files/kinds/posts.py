@@ -10,6 +10,7 @@ from techtrend.core.errors import InputError
 from techtrend.core.tables.posts import ALL_POSTS, POST_COUNTS, POSTS
 from techtrend.sources.files.dates import is_dated
 from techtrend.sources.files.documents import dig
+from techtrend.sources.files.headings import column_advice
 from techtrend.sources.files.layout import Layout, fold
 from techtrend.sources.files.post_values import as_tags, counted_spans, site_names, sites_in
 from techtrend.sources.files.replies.stack_exchange import api_questions, dump_questions
@@ -77,7 +78,7 @@ def _dump(source: Source, hints: Hints) -> Iterator[Batch] | None:
 
 
 def _prepare(sheet: Sheet) -> None:
-    if sheet.layout is _WIDE:
+    if sheet.layout == _WIDE:
         sheet.cells = _stacked(sheet)
     if sheet.layout.table is POSTS:
         # Answers and tag wikis are no fault of the file, and no demand either.
@@ -104,9 +105,10 @@ def _stacked(sheet: Sheet) -> pd.DataFrame:
     whole = [holds(cells.dropna(), _WHOLE_NUMBER).mean() for cells in columns.values()]
     if not columns or any(share < 0.5 for share in whole):
         raise InputError(
-            "It has no column for title or tags, nor for technology and posts. Its columns are:"
-            f" {', '.join(name[:40] for name in sheet.headings[:15])}. Add or rename them, or check the file's kind."
+            "It has no column for title or tags, nor for technology and posts. "
+            + column_advice("title", sheet.headings)
         )
+    sheet.used |= {sheet.headings.index(name) for name in columns}
     total = Layout("table", POST_COUNTS, _COUNTS).positions(sheet.headings).get("posts")
     names = {name: ALL_POSTS if sheet.headings.index(name) == total else name for name in columns}
     parts = [

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from techtrend.core.batch import Batch
-from techtrend.core.errors import InputError
 from techtrend.core.tables.market_inputs import LABELS, TWEETS
 from techtrend.core.tone import afinn_tones, keyword_tones
 from techtrend.sources.files.dates import is_dated
@@ -72,22 +71,18 @@ def _name_labels(sheet: Sheet) -> None:
     labels = given.map(_SPELLINGS)
     if (numbers % 1 != 0).any():
         given, sheet.query = given.drop(numbers.index), "another model's scores were not read as labels"
-    elif len(numbers):
-        code = _code_of(numbers, sheet.cells["text"])
+    elif len(numbers) and (code := _code_of(numbers, sheet.cells["text"])):
         labels = labels.astype(object).fillna(numbers.map(code))
         sheet.query = "labels read as " + ", ".join(f"{number} {code[number]}" for number in code)
     sheet.cells["label"] = labels.astype("str")
-    sheet.reject(labels[given.dropna().index].isna(), "label is not negative, neutral or positive")
+    sheet.leave_empty("label", labels[given.dropna().index].isna(), "label is not negative, neutral or positive")
 
 
-def _code_of(numbers: pd.Series, texts: pd.Series) -> dict[int, str]:
-    """Public sets number the same three labels in different orders."""
+def _code_of(numbers: pd.Series, texts: pd.Series) -> dict[int, str] | None:
+    """Public sets number the same three labels in different orders. None if the numbers are no known code."""
     fitting = [code for code in _CODES if numbers.isin(list(code)).all()]
     if not fitting:
-        raise InputError(
-            f"Its labels are numbers from {numbers.min():g} to {numbers.max():g}, whose meaning is unknown."
-            " Write them as negative, neutral and positive, or remove the column."
-        )
+        return None
     sample = numbers.iloc[:: 1 + len(numbers) // _TWEETS_TO_JUDGE]
     judged = texts[sample.index].str[:1000]
     tones = np.sign(keyword_tones(judged)) + np.sign(afinn_tones(judged))

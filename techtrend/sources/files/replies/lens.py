@@ -14,10 +14,17 @@ def _patent(record: Any) -> dict[str, Any]:
     biblio, lens_id = dig(record, "biblio"), dig(record, "lens_id")
     claims = _each(dig(biblio, "priority_claims", "claims"))
     claimed = [day for day in _each(claims, "date") if isinstance(day, str)]
+    family = dig(record, "families", "simple_family")
     return {
         "patent_id": _number(record),
         "lens_id": lens_id,
-        "family_members": _each(dig(record, "families", "simple_family", "members"), "lens_id"),
+        "family_members": _each(dig(family, "members"), "lens_id"),
+        "family_size": dig(family, "size"),
+        "family_countries": _each(dig(family, "members"), "document_id", "jurisdiction"),
+        "cited_by": dig(biblio, "cited_by", "patent_count"),
+        "legal_status": dig(record, "legal_status", "patent_status"),
+        "inventors": _each(dig(biblio, "parties", "inventors"), "extracted_name", "value"),
+        "priority_claims": [f"{dig(claim, 'jurisdiction') or ''} {dig(claim, 'date') or ''}" for claim in claims],
         "title": _english(dig(biblio, "invention_title")),
         "abstract": _english(dig(record, "abstract")),
         "priority_date": dig(biblio, "priority_claims", "earliest_claim", "date") or min(claimed, default=None),

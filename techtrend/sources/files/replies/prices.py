@@ -7,7 +7,7 @@ import pandas as pd
 from techtrend.core.errors import InputError
 from techtrend.sources.files.documents import dig
 
-_ALPHA_VANTAGE_NAMES = {"adjusted close": "adj_close"}
+_ALPHA_VANTAGE_NAMES = {"adjusted close": "adj_close", "split coefficient": "split_ratio"}
 
 
 def yahoo_days(chart: Any) -> pd.DataFrame:
@@ -24,8 +24,15 @@ def yahoo_days(chart: Any) -> pd.DataFrame:
         )
         columns = {"date": moments, **result["indicators"]["quote"][0]}
         adjusted = dig(result, "indicators", "adjclose", 0, "adjclose")
-        return pd.DataFrame(columns).assign(adj_close=adjusted, ticker=result["meta"]["symbol"])
-    except (LookupError, TypeError, ValueError) as error:
+        days = pd.DataFrame(columns).assign(adj_close=adjusted, ticker=result["meta"]["symbol"])
+        if splits := dig(result, "events", "splits"):
+            ratios = {
+                pd.Timestamp(split["date"], unit="s", tz=moments.tz).date(): split["numerator"] / split["denominator"]
+                for split in splits.values()
+            }
+            days["split_ratio"] = [ratios.get(day, 1.0) for day in moments.date]
+        return days
+    except (LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:
         raise InputError(f"It is a damaged reply of Yahoo ({error}). Download it again.") from None
 
 
