@@ -14,3 +14,7 @@ AsOfOption = Annotated[
 PresetOption = Annotated[str, Option("--preset", help="default, or paper for the published method.", metavar="NAME")]
 FieldOption = Annotated[str | None, Option("--field", help="Keep to one of your fields.", metavar="NAME")]
 OfflineOption = Annotated[bool, Option("--offline", help="Contact no data service.")]
+DocumentsOption = Annotated[
+    str | None,
+    Option("--documents", help="patents or papers. Else patents, or papers if there are too few.", metavar="KIND"),
+]

@@ -16,7 +16,8 @@ class DocumentKind:
 
 
 PATENTS = DocumentKind("patents", "family", "families")
-DOCUMENT_KINDS = {kind.name: kind for kind in (PATENTS,)}
+PAPERS = DocumentKind("papers", "paper", "papers")
+DOCUMENT_KINDS = {kind.name: kind for kind in (PATENTS, PAPERS)}
 
 
 class Outcome(StrEnum):
@@ -29,3 +30,4 @@ class Outcome(StrEnum):
     OUTSIDE_FIELD = "outside the field"
     TOO_OLD = "older than was asked for"
     NO_TEXT = "no usable English text"
+    UNFINISHED = "part of a download that is not complete yet"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import date
 
 from techtrend.core.companies import find_company, shipped_companies
+from techtrend.core.documents import DOCUMENT_KINDS
 from techtrend.core.errors import InputError
 
 
@@ -54,12 +55,16 @@ class Scope:
 SCOPE_COLUMNS = tuple(attribute.name for attribute in fields(Scope))
 
 
-def document_scope(companies: Sequence[str] | str, everyone: bool, since: date | None = None) -> Scope:
+def document_scope(
+    companies: Sequence[str] | str, everyone: bool, since: date | None = None, documents: str | None = None
+) -> Scope:
     """The same companies give the same scope, in any order and by any of their names."""
     companies = [companies] if isinstance(companies, str) else companies
     if companies and everyone:
         raise InputError("--all takes in every company. Give either it or --company.")
     if not all(name.strip() for name in companies):
         raise InputError("--company needs a name.")
+    if documents not in (None, *DOCUMENT_KINDS):
+        raise InputError(f"There are no documents of the kind '{documents}'. Choose {' or '.join(DOCUMENT_KINDS)}.")
     names = {found.name if (found := find_company(shipped_companies(), name)) else name.strip() for name in companies}
-    return Scope(companies=tuple(sorted(names)), everyone=everyone, since=since)
+    return Scope(companies=tuple(sorted(names)), everyone=everyone, since=since, document_kind=documents)

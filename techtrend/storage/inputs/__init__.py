@@ -11,10 +11,14 @@ order of publication, and gives these columns, besides any that only its kind ha
 | source_id, source_ids | the record whose text is read, and all the work's records |
 | title, english_title, abstract | the abstract is in English, or null |
 | publication_date, priority_date | when it became public; when the work was first claimed, if that is known |
+| dated_by_year | only its year is known, and publication_date is that year's last day |
+| weight | how many works it stands for: 1, unless it was drawn as part of a sample |
 | filers, owners | organisations, as the source spells them |
 | classes | codes of a subject classification |
 | url, load_ids | its page at the source, and the loads that hold it |
 | left_out | null, or the `Outcome` that keeps it out of every scope |
+
+Its `LOAD_COVERAGE` adds to the `coverage` view one row for each load: its search, size and span of dates.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,7 +27,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from techtrend.core.discovery import modules_of
-from techtrend.core.documents import DocumentKind
+from techtrend.core.documents import DOCUMENT_KINDS, DocumentKind
 from techtrend.core.tables import Table
 from techtrend.storage.warehouse import Warehouse
 
@@ -33,8 +37,8 @@ if TYPE_CHECKING:
 
 @cache
 def input_views() -> dict[str, str]:
-    kinds = (f"(SELECT '{kind.name}' AS kind, * FROM ({query}))" for kind, query in _declared("DOCUMENTS").items())
-    return _declared("VIEWS") | {"documents": " UNION ALL BY NAME ".join(kinds)}
+    coverage = f"FROM ({_every_kind('LOAD_COVERAGE')}) ORDER BY load_id"
+    return _declared("VIEWS") | {"documents": _every_kind("DOCUMENTS"), "coverage": coverage}
 
 
 def input_query(view: str, as_of: date) -> str:
@@ -64,12 +68,23 @@ def read_documents(warehouse: Warehouse, kind: DocumentKind, as_of: date) -> "pd
     return warehouse.frame(_as_of(_declared("DOCUMENTS")[kind], as_of))
 
 
+def has_documents(warehouse: Warehouse, kind: DocumentKind, as_of: date) -> bool:
+    query = f"SELECT 1 FROM observed.{kind.name} WHERE known_from <= $as_of LIMIT 1"
+    return not warehouse.frame(query, {"as_of": as_of}).empty
+
+
 def public_rows(warehouse: Warehouse, table: Table, as_of: date) -> "pd.DataFrame":
     """How many rows of each load were public by `as_of`. A load never changes, so this identifies the input."""
     return warehouse.frame(
         f"SELECT load_id, count(*) AS rows FROM {table.qualified} WHERE known_from <= $as_of GROUP BY ALL ORDER BY ALL",
         {"as_of": as_of},
     )
+
+
+def _every_kind(name: str) -> str:
+    queries = _declared(name)
+    kinds = (f"(SELECT '{kind.name}' AS kind, * FROM ({queries[kind]}))" for kind in DOCUMENT_KINDS.values())
+    return " UNION ALL BY NAME ".join(kinds)
 
 
 @cache

@@ -7,11 +7,14 @@ import pandas as pd
 
 from techtrend.analysis.organisations.applicants import ApplicantRollup
 from techtrend.analysis.phrases.texts import prose, says_something
+from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS
 from techtrend.core.companies import find_company, known_companies
-from techtrend.core.documents import DOCUMENT_KINDS, PATENTS, DocumentKind, Outcome
+from techtrend.core.documents import DOCUMENT_KINDS, PAPERS, PATENTS, DocumentKind, Outcome
+from techtrend.core.run import RunKind
 from techtrend.core.settings.patents import PatentSettings
 from techtrend.core.step import Step
 from techtrend.core.tables.news import COMPANY_SIGNALS
+from techtrend.storage.inputs import has_documents
 from techtrend.tasks.documents.field import documents_in_field
 from techtrend.tasks.runtime.context import Context
 
@@ -27,9 +30,28 @@ class Selection:
 
 
 def selection_of(context: Context) -> Selection:
+    """Of the kind that was asked for. Else of patents, or of papers where the scope has too few patents for trends."""
+    selection, scope = _filers_of(context), context.run.scope
+    if scope.document_kind:
+        return replace(selection, kind=DOCUMENT_KINDS[scope.document_kind])
+    if not has_documents(context.warehouse, PAPERS, context.run.as_of):
+        return selection
+    if not has_documents(context.warehouse, PATENTS, context.run.as_of):
+        return replace(selection, kind=PAPERS)
+    # A backtest takes in every filer unless it is told otherwise.
+    everyone = selection.everyone or (context.run.kind is RunKind.BACKTEST and not scope.companies)
+
+    def enough(kind: DocumentKind) -> bool:
+        documents = select_documents(context, replace(selection, everyone=everyone, kind=kind))
+        return bool(documents["used"].sum() >= FEWEST_DOCUMENTS)
+
+    return replace(selection, kind=PAPERS) if not enough(PATENTS) and enough(PAPERS) else selection
+
+
+def _filers_of(context: Context) -> Selection:
     """The scope's companies, else those that the news selected and the watchlist. A field takes in any filer."""
     scope, companies = context.run.scope, known_companies(context.settings)
-    selection = Selection((), scope.everyone, scope.since, DOCUMENT_KINDS[scope.document_kind or PATENTS.name])
+    selection = Selection((), scope.everyone, scope.since)
     if scope.everyone:
         return selection
     if scope.companies:

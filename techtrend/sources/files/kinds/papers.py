@@ -1,0 +1,96 @@
+"""Scientific papers: the databases' exports, and plain tables. Authors' names and addresses are never kept."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from techtrend.core.batch import Batch
+from techtrend.core.tables.papers import PAPERS
+from techtrend.sources.files.layout import Layout
+from techtrend.sources.files.papers import layouts, periods
+from techtrend.sources.files.papers.affiliations import EMAIL, organisations_in
+from techtrend.sources.files.rows import cells_of, check_rows
+from techtrend.sources.files.sheet import Kind, Sheet
+from techtrend.sources.files.values import (
+    as_lists,
+    as_text,
+    as_value,
+    blank,
+    extract,
+    gather,
+    holds,
+    items_of,
+    mend,
+    replace,
+)
+
+_NOT_AVAILABLE = r"(?i)^\[?(no (title|abstract) available|not available)\]?\.?$"
+# The publisher's line would make findings of its own, and some name the authors.
+_RIGHTS = r"(?:\b[Cc]opyright:? )?(?:©|\([Cc]\) ?(?:19|20)\d\d|\bCopyright:? (?:19|20)\d\d)"
+_RIGHTS_AT_END = rf"(?s)([.!?)\]])\s*(?:Crown )?{_RIGHTS}.{{0,400}}$"
+_RIGHTS_AT_START = rf"^{_RIGHTS}(?:[^.]|\b[A-Z]\.){{0,150}}\.\s*(?:All rights reserved\.\s*)?"
+_PADDING_VENDORS = (layouts.OPENALEX.name, layouts.LENS.name)
+_NAME_ONLY_VENDORS = (layouts.OPENALEX.name, layouts.DIMENSIONS.name)
+_AFTER_AUTHOR = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)(?=;|$)")
+
+
+def paper_batch(papers: Sequence[Mapping[str, Any]], origin: str, layout: str, query: str | None = None) -> Batch:
+    return check_rows(KIND, Layout(layout, PAPERS), papers, origin, query=query)
+
+
+def _prepare(sheet: Sheet) -> None:
+    # A line that did not fit the headings is whole, with its authors.
+    sheet.rejected[:] = [(line, reason, "(not kept, since it names people)") for line, reason, _ in sheet.rejected]
+    title, abstract = as_text(cells_of(sheet, "title")), as_value(cells_of(sheet, "abstract"))
+    abstract = mend(abstract, "@", lambda cells: replace(cells, EMAIL))
+    abstract = mend(abstract, _RIGHTS, lambda cells: replace(replace(cells, _RIGHTS_AT_END, r"\1"), _RIGHTS_AT_START))
+    sheet.cells = sheet.cells.assign(
+        paper_id=replace(as_value(cells_of(sheet, "paper_id")), r"^https?://openalex\.org/"),
+        title=blank(title, holds(title, _NOT_AVAILABLE)),
+        abstract=blank(abstract, holds(abstract, _NOT_AVAILABLE)),
+        affiliations=_organisations(sheet),
+        doi=extract(as_value(cells_of(sheet, "doi")), r"(?P<doi>\b10\.\d{4,9}/\S*[^\s.,;])")["doi"].str.lower(),
+    )
+    _date(sheet)
+
+
+def _organisations(sheet: Sheet) -> pd.Series:
+    cells, vendor = cells_of(sheet, "affiliations"), sheet.layout.name
+    if vendor == layouts.DIMENSIONS.name:
+        cells = as_value(cells).map(lambda cell: "; ".join(_AFTER_AUTHOR.findall(cell)), na_action="ignore")
+    elif isinstance(cells.dtype, pd.StringDtype):
+        # Web of Science puts the authors in brackets before each address. A list in quotes is something else.
+        cells = replace(cells, r"""\[[^\]'"][^\]]*\]\s*(\pL)""", r"\1")
+    lists = as_lists(cells, sheet.layout.list_separator)
+    if vendor in _NAME_ONLY_VENDORS:
+        return lists
+    addresses = items_of(lists)
+    found = {address: organisations_in(address) for address in addresses.unique()}
+    return gather(addresses.map(found).explode().astype("str"), lists.index)
+
+
+def _date(sheet: Sheet) -> None:
+    """Of a paper's dates the earliest, since that is when it became public."""
+    year, month = (as_value(cells_of(sheet, name)) for name in ("year", "month"))
+    cited = extract(as_value(cells_of(sheet, "citation")), r"\. (?P<date>\d{4} [A-Z][a-z]{2}(?: \d\d?)?)[;:.]")["date"]
+    given = [cells_of(sheet, "published"), cells_of(sheet, "online"), year + " " + month, cited, year]
+    read = [periods.read_periods(cells, sheet.hints.day_first) for cells in given if cells.notna().any()]
+    first = periods.earliest(read or [periods.read_periods(year, None)])
+    stated = as_value(cells_of(sheet, "date_precision")).str.lower()
+    stated = stated.where(stated.isin([periods.DAY, periods.MONTH, periods.YEAR]) & (first["precision"] == periods.DAY))
+    inferred = periods.unpadded(first["day"], first["precision"], vendor_pads=sheet.layout.name in _PADDING_VENDORS)
+    unreadable = first["day"].isna() & (as_value(given[0]).notna() | year.notna())
+    sheet.reject(unreadable, "published is not a date")
+    sheet.cells = sheet.cells.assign(published=first["day"], date_precision=stated.fillna(inferred)).loc[~unreadable]
+
+
+def _check(sheet: Sheet) -> None:
+    """Only now, since the end of the present year would have been rejected as lying in the future."""
+    sheet.cells = sheet.cells.assign(
+        published=periods.period_ends(sheet.cells["published"], sheet.cells["date_precision"])
+    )
+
+
+KIND = Kind(layouts.LAYOUTS, prepare=_prepare, check=_check)

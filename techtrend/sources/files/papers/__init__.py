@@ -1,0 +1,1 @@
+"""What it takes to read exports of scientific papers."""
