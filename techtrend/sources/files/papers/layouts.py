@@ -8,7 +8,7 @@ PATENTS_NOT_PAPERS = "It holds patents, not papers. Load it with `techtrend inge
 
 def _layout(name: str, vendor: str | None, marks: tuple[str, ...] = (), **columns: tuple[str, ...]) -> Layout:
     """Besides the table's columns there are `year`, `month` (with or without a day) and `online`, an earlier date."""
-    return Layout(name, PAPERS, columns, needs=("title",), marks=marks)
+    return Layout(name, PAPERS, columns, marks=marks, vendor=vendor, stand_ins={"published": "year"})
 
 
 SCOPUS = _layout(
