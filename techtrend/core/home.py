@@ -20,8 +20,9 @@ class Home:
         return cls(Path(chosen).expanduser().resolve())
 
     def create(self) -> None:
+        """A new home is its owner's alone. A folder that is already there keeps the access that it was given."""
         try:
-            self.root.mkdir(parents=True, exist_ok=True)
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise StorageError(f"Cannot create {self.root}: {error.strerror}. Choose another with --home.") from error
 

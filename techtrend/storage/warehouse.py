@@ -4,6 +4,7 @@ DuckDB lets one process hold a file, so every access is an open, a transaction a
 inside one, and never open a second inside the first.
 """
 
+import shutil
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -30,6 +31,13 @@ def connect(path: Path, *, read_only: bool = False) -> DuckDBPyConnection:
     connection = duckdb.connect(path, read_only=read_only, config={"autoinstall_known_extensions": False})
     connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
     return connection
+
+
+def _drop_views(connection: DuckDBPyConnection) -> None:
+    """A warehouse that was restored from a snapshot has those of its time. Each snapshot makes its own."""
+    views = connection.execute("SELECT schema_name, view_name FROM duckdb_views() WHERE NOT internal").fetchall()
+    for schema_name, name in views:
+        connection.execute(f'DROP VIEW "{schema_name}"."{name}"')
 
 
 class Warehouse:
@@ -87,8 +95,31 @@ class Warehouse:
         with self._open(read_only=True) as connection:
             outdated = schema.stored_format(connection) < schema.CURRENT_FORMAT
         if outdated:
-            with self._open(read_only=False) as connection:
-                schema.migrate(connection)
+            self._migrate()
+
+    def _migrate(self) -> None:
+        """Into a new file: a database keeps overwritten values in its bytes, and a migration may clear private ones."""
+        path = self.home.warehouse
+        for leftover in self.home.root.glob(f".{path.name}.*.draft*"):
+            leftover.unlink()
+        with self._open(read_only=False) as connection:
+            connection.execute("CHECKPOINT")
+        with replacing(path) as draft:
+            scratch = draft.with_name(f"{draft.name}-old")
+            try:
+                shutil.copy(path, scratch)
+                with connect(scratch) as connection:
+                    _drop_views(connection)
+                    schema.migrate(connection)
+                    [(old,)] = connection.execute("SELECT current_database()").fetchall()
+                    target = str(draft).replace("'", "''")
+                    connection.execute(
+                        f"""ATTACH '{target}' AS new; COPY FROM DATABASE "{old}" TO new; CHECKPOINT new"""
+                    )
+                shutil.copymode(path, draft)
+            finally:
+                scratch.unlink(missing_ok=True)
+        self.written = True
 
     def _open(self, read_only: bool) -> DuckDBPyConnection:
         """We hold the lock, so whoever holds the file is not one of ours. Give them a moment to leave."""

@@ -12,13 +12,30 @@ LOADS = Table(
         Column("kind", "VARCHAR", "the input table", required=True),
         Column("origin", "VARCHAR", "the file or service", required=True),
         Column("layout", "VARCHAR", "the vendor's format", required=True),
-        Column("query", "VARCHAR", "the search behind it, where known"),
+        Column("query", "VARCHAR", "the search behind it, where known, or the feed's name"),
         Column("fingerprint", "VARCHAR", "a hash of its rows, whatever their order", required=True),
         Column("rows_loaded", "INTEGER", "rows stored", required=True),
         Column("rows_rejected", "INTEGER", "rows listed in `rejected_rows`", required=True),
         Column("undone_at", "TIMESTAMP", "UTC; when its rows were withdrawn"),
+        Column("rows_new", "INTEGER", "of its rows, those that no earlier load had; null if loaded under format 1"),
+        Column("rows_changed", "INTEGER", "those that an earlier load had with other values"),
+        Column("rows_already_there", "INTEGER", "those that an earlier load had just so"),
+        Column("file_hash", "VARCHAR", "of the file's bytes; empty if loaded under format 1, and null if fetched"),
+        Column("options", "VARCHAR", "the options that the file was read with"),
+        Column("follows_load_id", "INTEGER", "the version of the same file that it was compared with"),
     ),
     key=("load_id",),
+)
+
+REPLACED_ROWS = Table(
+    "replaced_rows",
+    "main",
+    "one input row that a later version of its file took back",
+    (
+        Column("load_id", "INTEGER", "the load that it came in", required=True),
+        Column("replaced_by", "INTEGER", "the correcting load; undoing that brings the row back", required=True),
+        Column("content", "VARCHAR", "JSON: the row as it was stored", required=True),
+    ),
 )
 
 REJECTED_ROWS = Table(

@@ -1,5 +1,6 @@
 """Patent families, each once, and what each load covers."""
 
+from techtrend.core.legal_forms import LEGAL_FORM_PATTERN
 from techtrend.storage.inputs.patents import PATENTS
 
 _ENGLISH_WORDS = "the|and|of|with|for|is|are|to|which|by|from|that"
@@ -7,10 +8,11 @@ _FOREIGN_WORDS = (
     "und|für|zur|zum|von|mit|der|ein|eine[mnrs]?|verfahren|vorrichtung|et|pour|une?|du|des|les|dans|procédé|dispositif"
     "|de|del|para|por|una|uma|método|sistema|di|voor|een|het|werkwijze|och|för|og|ja|oraz|sposób|için|dan|untuk"
 )
-_LEGAL_FORMS = "inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|gmbh|ag|sa|nv|bv|ab|oy|kk"
 _PLACEHOLDER = r"(?i)^\W*(no abstract|abstract (is )?(not |un)available|not available)"
 # These offices' abstracts are written in English. Most others' are machine translations.
 _ENGLISH_OFFICES = "('US', 'EP', 'WO', 'GB', 'CA', 'AU')"
+# A family is alive while any member is.
+_IN_FORCE = "('active', 'alive', 'granted', 'patented', 'pending')"
 
 
 def _is_english(text: str) -> str:
@@ -24,32 +26,52 @@ def _is_english(text: str) -> str:
     return f"coalesce({mostly_latin} AND {count(_FOREIGN_WORDS)} <= {count(_ENGLISH_WORDS)}, false)"
 
 
-def _joined_by(key: str, members: str) -> str:
-    """SQL: families that share a `key` take the lowest of their labels. One named by its source keeps its own."""
-    return f"""
-        SELECT * EXCLUDE (offered) REPLACE (
-            CASE WHEN label ^@ '0' THEN label ELSE min(offered) OVER (PARTITION BY label) END AS label
-        ) FROM (
-            SELECT *, CASE WHEN {key} IS NULL THEN label ELSE min(label) OVER (PARTITION BY {key}) END AS offered
-            FROM ({members})
-        )
-    """
-
-
 # A label sorts a source's family id first, then the earliest document. The id is what follows its ninth character.
+_NAMED = "0________"
 _KEYS = f"""
-    SELECT patent_id,
-        coalesce('0________' || family_id, '1' || strftime(publication_date, '%Y%m%d') || patent_id) AS label,
+    SELECT patent_id, family_ids,
+        coalesce('{_NAMED}' || family_id, '1' || strftime(publication_date, '%Y%m%d') || patent_id) AS label,
         regexp_replace(patent_id, '^([A-Z]{{2}}[A-Z]*\\d{{5,}})[A-Z]\\d?$', '\\1') AS number,
         nullif(array_to_string(list_sort(priority_numbers), ' '), '') AS priorities,
-        CASE WHEN abstract IS NOT NULL THEN md5_number(concat(
-            regexp_replace(lower(list_min(applicants)), '\\b({_LEGAL_FORMS})\\b|[^\\pL\\pN]', '', 'g'),
+        CASE WHEN abstract IS NOT NULL THEN concat(
+            regexp_replace(lower(list_min(applicants)), '\\b({LEGAL_FORM_PATTERN})\\b|[^\\pL\\pN]', '', 'g'),
             regexp_replace(lower(abstract), '[[:punct:][:space:]]+', '', 'g')
-        )) END AS wording
+        ) END AS wording
     FROM documents
 """
 
-_MEMBERS = _joined_by("wording", _joined_by("priorities", _joined_by("number", _KEYS)))
+# Documents that share a number, their priorities or their wording are linked, and a family is a connected component.
+# Two families that a source has named stay apart, unless one document bears both names; unnamed ones join them.
+_MEMBERS = f"""
+    WITH RECURSIVE keyed AS MATERIALIZED ({_KEYS}),
+    links AS MATERIALIZED (
+        SELECT label, min(label) FILTER (label ^@ '0') OVER sharing AS named,
+            min(label) FILTER (label ^@ '1') OVER sharing AS unnamed
+        FROM (
+            SELECT label, unnest([md5_number('n' || number), md5_number('p' || priorities), md5_number('w' || wording)])
+                AS shared
+            FROM keyed
+        ) WHERE shared IS NOT NULL WINDOW sharing AS (PARTITION BY shared)
+    ),
+    pairs AS (
+        SELECT label AS one, unnamed AS other FROM links WHERE label ^@ '1'
+        UNION SELECT label, '{_NAMED}' || unnest(family_ids) FROM keyed WHERE len(family_ids) > 1
+    ),
+    edges AS MATERIALIZED (FROM pairs WHERE one <> other UNION SELECT other, one FROM pairs WHERE one <> other),
+    -- Only a label that is lower than all its neighbours spreads, and only to higher ones.
+    reached(label, root) AS (
+        SELECT one, one FROM edges GROUP BY one HAVING min(other) > one
+        UNION SELECT other, root FROM reached JOIN edges ON one = label WHERE root < other
+    ),
+    components AS MATERIALIZED (SELECT label, min(root) AS root FROM reached GROUP BY label),
+    adopted AS (
+        SELECT coalesce(own.root, links.label) AS root, min(coalesce(other.root, named)) AS named
+        FROM links LEFT JOIN components AS own USING (label) LEFT JOIN components AS other ON other.label = named
+        WHERE links.label ^@ '1' AND named IS NOT NULL GROUP BY ALL
+    )
+    SELECT patent_id, coalesce(named, components.root, label) AS label
+    FROM keyed LEFT JOIN components USING (label) LEFT JOIN adopted ON adopted.root = coalesce(components.root, label)
+"""
 
 FAMILIES = f"""
     WITH documents AS MATERIALIZED (
@@ -59,6 +81,8 @@ FAMILIES = f"""
         ) FROM ({PATENTS})
     ), members AS (
         SELECT documents.*, label, (publication_date, patent_id) AS age,
+            nullif(regexp_extract(patent_id, '^[A-Z]{{2}}'), '') AS office,
+            coalesce(list_has_all(inventor_applicants, applicants), false) AS by_inventors,
             {_is_english("abstract")} AS english_abstract, {_is_english("title")} AS english_title,
             (
                 NOT english_abstract, -least(coalesce(length(abstract), 0), 300), NOT english_title,
@@ -68,12 +92,12 @@ FAMILIES = f"""
     )
     SELECT substr(label, 10) AS family_id,
         arg_min(patent_id, preference) AS patent_id,
-        arg_min(title, (NOT english_title, preference)) AS title,
+        arg_min(title, (NOT english_title, title LIKE '%…', preference)) AS title,
         arg_min(abstract, preference) FILTER (english_abstract) AS abstract,
         min(publication_date) AS publication_date,
         min(priority_date) AS priority_date,
         coalesce(
-            arg_min(applicants, (strlen(applicants[1]) > 1.5 * length(applicants[1]), age))
+            arg_min(applicants, (by_inventors, strlen(applicants[1]) > 1.5 * length(applicants[1]), age))
             FILTER (len(applicants) > 0), []
         ) AS applicants,
         list_sort(list_distinct(flatten(list(owners)))) AS owners,
@@ -83,7 +107,16 @@ FAMILIES = f"""
         list_sort(list(patent_id)) AS patent_ids,
         bool_or(english_title) AS english_title,
         bool_and(document_type IS NOT DISTINCT FROM 'design') AS design,
-        bool_and(document_type IS NOT DISTINCT FROM 'grant') AS granted_only
+        bool_and(document_type IS NOT DISTINCT FROM 'grant') AS granted_only,
+        max(cited_by) AS cited_by,
+        max(family_size) AS family_size,
+        arg_max(legal_status, (legal_status IN {_IN_FORCE}, age)) AS legal_status,
+        arg_min(priority_country, (priority_date, age)) AS priority_country,
+        list_sort(list_distinct(flatten(list(family_countries)))) AS family_countries,
+        if(count(inventor_applicants) > 0, list_sort(list_distinct(flatten(list(inventor_applicants)))), NULL)
+            AS inventor_applicants,
+        coalesce(arg_min(members.priority_country, (priority_date, age)), arg_min(office, age)) AS first_country,
+        list_sort(list_distinct(list(office) || flatten(list(members.family_countries)))) AS countries
     FROM members GROUP BY label ORDER BY publication_date, family_id
 """
 

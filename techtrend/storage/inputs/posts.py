@@ -1,15 +1,16 @@
 """Posts and counts, each once.
 
-Posts are copies if they have the same id on the same day, since ids repeat from site to site. Without an id they are
+Posts are copies if they have the same site, id and day; a copy that names no site matches any. Without an id they are
 copies only if they are alike in everything and came in different loads: one file may well hold two posts with the same
 day and tags. A post belongs to the largest load that has it, so that a sample takes nothing from a full export.
 """
 
 POSTS = """
-    WITH seen AS (
-        SELECT *, if(post_id IS NULL, hash(created_at, title, tags), hash(post_id, known_from)) AS identity
+    WITH keyed AS (
+        SELECT *, if(post_id IS NULL, hash(created_at, title, tags), hash(post_id, known_from)) AS post
         FROM observed.posts WHERE known_from <= $as_of
     ),
+    seen AS (SELECT *, hash(post, coalesce(site, min(site) OVER (PARTITION BY post))) AS identity FROM keyed),
     numbered AS (
         SELECT *, count(*) OVER (PARTITION BY load_id) AS load_size,
             if(post_id IS NULL, row_number() OVER (PARTITION BY load_id, identity), 1) AS occurrence
@@ -19,7 +20,7 @@ POSTS = """
     QUALIFY row_number() OVER (
         PARTITION BY identity, occurrence ORDER BY tags IS NULL, load_size DESC, load_id DESC, title, tags
     ) = 1
-    ORDER BY created_at, post_id, title, tags, load_id
+    ORDER BY created_at, post_id, title, tags, load_id, site
 """
 
 # A count that was loaded before its period ended stays a count of part of it, however much later it is read.

@@ -6,8 +6,9 @@ from techtrend.core.home import KINDS
 from techtrend.core.notice import Notice
 from techtrend.sources.files.sheet import Hints
 from techtrend.sources.files.source import files_under
-from techtrend.storage.loads import Load, read_inbox_files, record_inbox_files, undone_origins
-from techtrend.tasks.ingest.files import load_files, unreadable
+from techtrend.storage.inbox import read_inbox_files, read_with_options, record_inbox_files, undone_origins
+from techtrend.storage.loads import Load
+from techtrend.tasks.ingest.files import file_hash, load_files, unreadable
 from techtrend.tasks.runtime.context import Context
 
 
@@ -27,15 +28,17 @@ def load_inbox(context: Context) -> list[Load]:
             for load in loads
             if load.rows_rejected
         ]
+        step.notices += [Notice("warning", None, note) for load in loads for note in load.notes]
     return loads
 
 
 def _load_folder(context: Context, kind: str, known: dict[str, tuple[str, bool]], notices: list[Notice]) -> list[Load]:
-    folder = context.home.inbox(kind)
+    folder, by_hand = context.home.inbox(kind), read_with_options(context.warehouse)
     names = {
         path: ascii(path.relative_to(context.home.root).as_posix())[1:-1]
         for path in files_under(folder)
-        if path.is_file()
+        # Reading such a file again, without its options, would replace the right reading.
+        if path.is_file() and not (str(path) in by_hand and by_hand[str(path)] == file_hash(path))
     }
     # Stamped before reading, so that a file that is still being copied in is read again by the next run.
     stamps = {path: _stamp(path) for path in names}
@@ -43,13 +46,13 @@ def _load_folder(context: Context, kind: str, known: dict[str, tuple[str, bool]]
     if not changed:
         return []
     companions = [path for path, name in names.items() if path not in changed and known[name][1]]
-    done = load_files(context.warehouse, kind, changed + companions, Hints(), revive=False)
+    done = load_files(context.warehouse, kind, changed + companions, Hints(), asked_for=False)
     loads = done.loads
     if set(done.companions) & set(changed) and len(changed) + len(companions) < len(names):
         # A new companion may complete files that were loaded earlier.
         undone = undone_origins(context.warehouse)
         kept = [path for path in names if path in changed or str(path) not in undone]
-        done = load_files(context.warehouse, kind, kept, Hints(), revive=False)
+        done = load_files(context.warehouse, kind, kept, Hints(), asked_for=False)
         loads += [load for load in done.loads if not load.repeated]
     notices += [unreadable(path, error) for path, error in done.failed.items() if path in changed]
     if read := [path for path in changed if path not in done.failed]:
