@@ -47,7 +47,7 @@ _IDENTITIES = {
     "macro": Identity("series, date, release_date", weak="series, value", corrected_in_view=True),
     "tweets": Identity("created_at, ticker, text", ("text",), weak="created_at, ticker"),
     "posts": Identity(
-        "site, known_from, coalesce(post_id, concat(created_at, title, tags))",
+        "site, known_from, coalesce(post_id, concat(created_at, title, tags::VARCHAR))",
         ("coalesce(title, post_id, created_at::VARCHAR)",),
         weak="site, coalesce(post_id, created_at::VARCHAR)",
     ),

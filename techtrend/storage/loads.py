@@ -21,6 +21,11 @@ from techtrend.storage.warehouse import Warehouse
 from techtrend.storage.writes import append, next_id
 
 _DERIVED = {NEWS: news.KEYS}
+# They count in a fingerprint only where they are filled, so a file that was loaded under format 1 is still known.
+_NEWER_COLUMNS = (
+    *("split_ratio", "cited_by", "family_size", "legal_status"),
+    *("priority_country", "family_countries", "inventor_applicants"),
+)
 
 
 @dataclass(frozen=True)
@@ -184,7 +189,10 @@ def _fingerprint(connection: DuckDBPyConnection, batch: Batch) -> str:
 def _sum_of_hashes(connection: DuckDBPyConnection, table: Table, rows: pd.DataFrame) -> int:
     if rows.empty:
         return 0
-    cells = [f"""ifnull("{c.name}"::{c.type}::VARCHAR, '')""" if c.name in rows else "''" for c in table.columns]
+    cells = []
+    for column in table.columns:
+        text = f'"{column.name}"::{column.type}::VARCHAR' if column.name in rows else "NULL"
+        cells.append(f"'{column.name}' || {text}" if column.name in _NEWER_COLUMNS else f"ifnull({text}, '')")
     row_hash = f"(md5_number(concat_ws(chr(31), {', '.join(cells)})) >> 64)::UBIGINT"
     connection.register("hashed", pa.Table.from_pandas(rows, preserve_index=False))
     [(total,)] = connection.execute(f"SELECT sum({row_hash}) FROM hashed").fetchall()

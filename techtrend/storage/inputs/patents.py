@@ -21,7 +21,9 @@ def _best_text(column: str, then: str) -> str:
 def _united(column: str, order: str) -> str:
     """SQL: the items of all the group's lists, each once, in the order in which they first come."""
     items = f"flatten(list({column} ORDER BY {order}) FILTER ({column} IS NOT NULL))"
-    return f"list_filter({items}, lambda item, place: list_position({items}, item) = place) AS {column}"
+    # A lambda may hold no aggregate, so the list is handed to it as the one element of another.
+    once = "list_filter(items, lambda item, number: list_position(items, item) = number)"
+    return f"list_transform([{items}], lambda items: {once})[1] AS {column}"
 
 
 def _filled(column: str) -> str:
@@ -44,7 +46,8 @@ _CORRECTED = f"""
     last_words AS (
         SELECT patent_id, origin, arg_min(publication_date, (-load_id, publication_date)) AS published,
             {", ".join(f"max(load_id) FILTER (has_{name} OR {_filled(name)}) AS last_{name}" for name in _CORRECTABLE)}
-        FROM observed.patents JOIN versions USING (load_id) GROUP BY patent_id, origin HAVING min(load_id) < max(load_id)
+        FROM observed.patents JOIN versions USING (load_id)
+        GROUP BY patent_id, origin HAVING min(load_id) < max(load_id)
     )
     SELECT patent_id, load_id, stored.rowid AS place, coalesce(published, publication_date) AS publication_date,
         {", ".join(f"if(load_id < last_{name}, NULL, {name}) AS {name}" for name in _CORRECTABLE)}

@@ -14,6 +14,7 @@ from techtrend.storage.warehouse import Warehouse
 
 # Prices that differ by less than this are one price, rounded differently.
 _ROUNDING = 1e-4
+_HALF_CENT = 0.0051
 _DAYS_COMPARED, _DAYS_NEEDED = 5, 3
 # From one trading day to the next, a change below this (as a log) is too small to be a split.
 _ORDINARY_MOVE = 0.1
@@ -52,7 +53,7 @@ _STRETCHES = f"""
         SELECT
             meetings.ticker, meetings.date, new.close / old.close AS price, new.open / old.open AS opening,
             new.dividends / old.dividends AS dividends, new.volume / nullif(old.volume, 0) AS volume,
-            0.005 / new.close + 0.005 / old.close AS half_cents,
+            {_HALF_CENT} * (1 / new.close + 1 / old.close) AS half_cents,
             -- Counted from the day that only the lesser download has, so that the steps around one such day cancel.
             row_number() OVER (
                 PARTITION BY meetings.ticker, meetings.date
@@ -81,7 +82,8 @@ _STRETCHES = f"""
         SELECT
             meetings.ticker, meetings.date, meetings.load_id, old_date, measured.volume,
             new.close / old.close AS jump, new.dividends / old.dividends AS unadjusted,
-            new.adjusted AND old.adjusted AS both_adjusted, meetings.date - old_date <= {_LONGEST_HOLIDAY_DAYS} AS adjacent,
+            new.adjusted AND old.adjusted AS both_adjusted,
+            meetings.date - old_date <= {_LONGEST_HOLIDAY_DAYS} AS adjacent,
             -- A factor that would make a jump, and not remove one, shows corrected days and not another basis.
             if(abs(ln(jump / measured.factor)) < abs(ln(jump)) + {_ORDINARY_MOVE}, measured.factor, NULL) AS overlap,
             -- The older download may have been made after the split, and then needs nothing.
@@ -131,7 +133,7 @@ _CORRECTIONS = f"""
     disputed AS (
         SELECT ticker, date, best.load_id, fix.load_id AS fix_load
         FROM best JOIN contested AS own USING (ticker, date, load_id) JOIN contested AS fix USING (ticker, date)
-        WHERE fix.load_id > best.load_id AND abs(fix.close - own.close) > 0.0051
+        WHERE fix.load_id > best.load_id AND abs(fix.close - own.close) > {_HALF_CENT}
             -- A download's last day, with less volume, was taken before the market closed.
             AND NOT (date = fix.last_day AND date < own.last_day AND coalesce(fix.volume < own.volume, false))
     ),
@@ -140,16 +142,16 @@ _CORRECTIONS = f"""
     correcting AS (
         SELECT
             pair.ticker, pair.load_id, fix_load, count(*) AS shared,
-            count(*) FILTER (abs(fix.close - own.close) > 0.0051) AS differing,
+            count(*) FILTER (abs(fix.close - own.close) > {_HALF_CENT}) AS differing,
             max(fix.close / own.close) / min(fix.close / own.close) > 1.02 AS scattered,
-            median(own.dividends / fix.dividends) FILTER (abs(fix.close - own.close) <= 0.0051) AS dividends
+            median(own.dividends / fix.dividends) FILTER (abs(fix.close - own.close) <= {_HALF_CENT}) AS dividends
         FROM (SELECT DISTINCT ticker, load_id, fix_load FROM disputed) AS pair
         JOIN contested AS own USING (ticker, load_id)
         JOIN contested AS fix ON fix.ticker = pair.ticker AND fix.load_id = fix_load AND fix.date = own.date
         LEFT JOIN main.loads AS own_file ON own_file.load_id = pair.load_id
         LEFT JOIN main.loads AS fix_file ON fix_file.load_id = fix_load
-        GROUP BY pair.ticker, pair.load_id, fix_load, own.days, fix.days, own_file.origin, fix_file.origin, fix_file.file_hash
-        HAVING CASE WHEN own_file.origin = fix_file.origin AND fix_file.file_hash IS NOT NULL
+        GROUP BY pair.ticker, pair.load_id, fix_load, own.days, fix.days
+        HAVING CASE WHEN bool_or(own_file.origin = fix_file.origin AND fix_file.file_hash IS NOT NULL)
             THEN 2 * differing <= shared OR shared = fix.days
             ELSE differing <= greatest(2, own.days / 20)
                 AND (2 * differing <= shared OR shared = fix.days AND (shared < {_DAYS_NEEDED} OR scattered)) END
@@ -162,7 +164,8 @@ _CORRECTIONS = f"""
                 fix.adj_close * coalesce(correcting.dividends, 1),
                 if(own.adjusted, fix.close * coalesce(before.dividends, own.dividends), NULL)
             ) AS adj_close
-        FROM disputed JOIN correcting USING (ticker, load_id, fix_load) JOIN contested AS own USING (ticker, date, load_id)
+        FROM disputed JOIN correcting USING (ticker, load_id, fix_load)
+        JOIN contested AS own USING (ticker, date, load_id)
         JOIN contested AS fix ON fix.ticker = disputed.ticker AND fix.load_id = fix_load AND fix.date = disputed.date
         ASOF LEFT JOIN contested AS before
             ON before.ticker = disputed.ticker AND before.load_id = disputed.load_id AND before.date < disputed.date
@@ -173,10 +176,10 @@ _CORRECTIONS = f"""
 PRICES = f"""
     WITH {_DOWNLOADS}, {_STRETCHES}, {_CORRECTIONS}
     SELECT
-        ticker, date,
-        {", ".join(f"coalesce(fix.{name}, seen.{name}) * price AS {name}" for name in ("open", "high", "low", "close"))},
-        if(lacks_adj_close, coalesce(fix.close, seen.close), coalesce(fix.adj_close, seen.adj_close)) * price * dividends
-            AS adj_close,
+        ticker, date, coalesce(fix.open, seen.open) * price AS open, coalesce(fix.high, seen.high) * price AS high,
+        coalesce(fix.low, seen.low) * price AS low, coalesce(fix.close, seen.close) * price AS close,
+        if(lacks_adj_close, coalesce(fix.close, seen.close), coalesce(fix.adj_close, seen.adj_close))
+            * price * dividends AS adj_close,
         coalesce(fix.volume, seen.volume) / splits AS volume, split_ratio, seam AND date = first_day AS seam
     FROM seen JOIN stretches USING (ticker, load_id) LEFT JOIN corrections AS fix USING (ticker, date)
     WHERE date BETWEEN first_day AND last_day
