@@ -1,6 +1,8 @@
 """Queries on how fresh a home is and how its runs went. `status` starts here, so imports stay light."""
 
+from techtrend.core.scope import SCOPE_COLUMNS
 from techtrend.core.tables import declared_tables
+from techtrend.storage.outdated import outdated_results
 
 LAST_RUNS = """
     SELECT run_id AS run, started_at AS started_utc, command, as_of_date AS as_of, preset, scope,
@@ -20,6 +22,13 @@ SOURCES = """
     SELECT kind, source, state, strftime(fresh_at, '%Y-%m-%d %H:%M') AS last_success_utc, quota_left,
         strftime(paused_until, '%Y-%m-%d %H:%M') AS paused_until_utc, problem
     FROM sources ORDER BY state = 'fresh', kind, source
+"""
+
+_NEWEST_RUNS = "FROM main.runs WHERE live AND kind <> 'backtest' OR run_id = (SELECT max(run_id) FROM main.runs)"
+OUTDATED = f"""
+    SELECT load_id AS undone_load, kind, origin, strftime(undone_at, '%Y-%m-%d %H:%M') AS undone_utc,
+        array_to_string(tables[:4], ', ') || if(len(tables) > 4, ' and more', '') AS outdated_until_the_next_run
+    FROM ({outdated_results(_NEWEST_RUNS, "run_id DESC", per=("preset", *SCOPE_COLUMNS))}) ORDER BY load_id
 """
 
 OPEN_ERRORS = """

@@ -6,8 +6,11 @@ from datetime import date
 from techtrend.core.scope import SCOPE_COLUMNS
 from techtrend.core.tables import Table, declared_tables
 from techtrend.storage.inputs import input_query, input_views
+from techtrend.storage.outdated import is_outdated
 
-_RESULT_COLUMNS = "result.*, as_of_date, preset, scope"
+
+def _result_columns(table: Table) -> str:
+    return f"result.*, as_of_date, preset, scope, {is_outdated(table)} AS outdated"
 
 
 def part_of(table: Table) -> str:
@@ -17,7 +20,7 @@ def part_of(table: Table) -> str:
 def newest_rows(table: Table, runs: str, *, per: tuple[str, ...] = (), order: str = "run_id DESC") -> str:
     """A query for the rows of one run for each part and each `per`: the first, by `order`, of the query `runs`."""
     return f"""
-        SELECT {_RESULT_COLUMNS} FROM {table.qualified} AS result JOIN (
+        SELECT {_result_columns(table)} FROM {table.qualified} AS result JOIN (
             SELECT run_id, as_of_date, preset, scope, part AS newest_part
             FROM main.outputs JOIN ({runs}) USING (run_id) WHERE table_name = '{table.name}'
             QUALIFY row_number() OVER (PARTITION BY {", ".join(("part", *per))} ORDER BY {order}) = 1
@@ -34,7 +37,9 @@ def view_statements() -> Iterator[str]:
         yield f"CREATE OR REPLACE VIEW main.{name} AS {input_query(name, date.max)}"
     for table in declared_tables():
         if table.schema == "computed":
-            every_run = f"SELECT {_RESULT_COLUMNS} FROM {table.qualified} AS result JOIN main.runs USING (run_id)"
+            every_run = (
+                f"SELECT {_result_columns(table)} FROM {table.qualified} AS result JOIN main.runs USING (run_id)"
+            )
             newest = newest_rows(table, "FROM main.runs", per=("as_of_date", "preset", *SCOPE_COLUMNS))
             latest = newest_rows(table, "FROM main.runs WHERE live AND preset = 'default'", per=SCOPE_COLUMNS)
             yield f"CREATE OR REPLACE VIEW history.{table.name} AS {every_run}"

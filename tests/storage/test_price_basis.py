@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from techtrend.analysis.prices.history import history_of
 from techtrend.sources.files.kinds.prices import price_batch
 from techtrend.storage.loads import store_batch
 
@@ -114,3 +115,11 @@ def test_earnings_are_rescaled_only_by_several_shared_quarters(store, shared, fi
     assert store.column("earnings", "eps")[0] == first
     store.load("earnings", "period_end,eps\n2021-03-31,9\n", "c.csv", ticker="ACME")
     assert store.column("earnings", "eps")[3:6] == [1.3, 9, 1.5]
+
+
+def test_only_the_return_at_a_seam_is_kept_out_of_the_models(store):
+    load(store, scaled(TRUTH[:15], 1.25), "a.csv")
+    load(store, TRUTH[15:], "b.csv")
+    history = history_of(store.view("prices"))
+    assert np.flatnonzero(np.isnan(history.returns)).tolist() == [0, 15]
+    assert history.set_aside["reason"].tolist() == ["downloads do not overlap"]

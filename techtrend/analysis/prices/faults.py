@@ -35,6 +35,9 @@ def daily_returns(prices: pd.DataFrame, *, hindsight: bool = True) -> tuple[np.n
     reasons = dict.fromkeys(np.flatnonzero(misadjusted).tolist(), "broken adjusted close")
     for day, reason in _false_jumps(prices, returns, hindsight).items():
         returns[day], reasons[day] = np.nan, reason
+    # The `prices` view marks where two downloads meet that may be on different bases.
+    for day in np.flatnonzero(prices.get("seam", ())).tolist():
+        returns[day], reasons[day] = np.nan, "downloads do not overlap"
 
     days = np.array(sorted(reasons), dtype=int)
     found = {"date": prices["date"].to_numpy()[days], "price_ratio": np.exp(loaded[days])}

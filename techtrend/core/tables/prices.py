@@ -80,7 +80,7 @@ SET_ASIDE_DAYS = Table(
         _TICKER,
         Column("date", "DATE", "the day of the false change", required=True),
         Column("price_ratio", "DOUBLE", "its price over the previous day's, as loaded"),
-        Column("reason", "VARCHAR", "such as 100x error or bad split", required=True),
+        Column("reason", "VARCHAR", "such as 100x error, bad split, or downloads do not overlap", required=True),
     ),
     key=("ticker", "date"),
     newest_by=("ticker",),
