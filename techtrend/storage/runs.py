@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
 
+from techtrend.core.privacy import public_settings
 from techtrend.core.run import Run, RunKind, utc_now
 from techtrend.core.scope import SCOPE_COLUMNS, Scope
 from techtrend.core.tables import Table
@@ -28,7 +29,7 @@ def start_run(warehouse: Warehouse, run: Run, settings_json: str) -> Run:
         "preset": run.preset,
         "scope": run.scope.label,
         "live": run.live,
-        "settings": settings_json,
+        "settings": public_settings(settings_json),
         "versions": json.dumps({package: version(package) for package in _RECORDED_PACKAGES}),
         **asdict(run.scope),
     }

@@ -91,12 +91,12 @@ def test_a_snapshots_date_is_not_taken_for_the_release_of_all_history(load, view
     assert days(view("macro")["release_date"]) == ["2020-02-25", "2024-03-01"]
 
 
-def test_earnings_wait_for_their_report_and_share_one_basis(load, view):
+def test_earnings_wait_for_their_report_and_one_shared_quarter_shows_no_split(load, view):
     header = "fiscalDateEnding,reportedDate,reportedEPS\n"
     load("earnings", header + "2019-12-31,2020-01-28,4\n2020-03-31,2020-04-30,2\n", "ACME_earnings.csv")
     load("earnings", header + "2020-03-28,2020-05-01,0.5\n2020-06-30,2020-06-30,0.6\n", "ACME_later.csv")
     assert view("earnings", "2020-04-29")["eps"].tolist() == [4]
-    assert view("earnings")["eps"].tolist() == [1, 0.5, 0.6]
+    assert view("earnings")["eps"].tolist() == [4, 0.5, 0.6]
     assert days(view("earnings")["known_from_date"])[-1] == "2020-09-28"
 
 

@@ -36,6 +36,19 @@ def test_a_new_home_is_its_owners_alone(home):
     assert stat.S_IMODE(home.root.stat().st_mode) == 0o700
 
 
+def test_a_run_records_no_address_and_no_contact(home):
+    home.create()
+    feeds = json.dumps(list(FEEDS))
+    home.settings_file.write_text(
+        f'[sources]\nfeeds = {feeds}\n[next_day]\nsec_contact = "{CONTACT}"\n'
+        f'[fields.own]\nabout = "cells"\nfeeds = {feeds}'
+    )
+    techtrend.run(home=home.root, offline=True)
+    assert leaks(home) == []
+    [(recorded,)] = techtrend.sql("SELECT settings->>'$.sources.feeds[0]' FROM runs LIMIT 1", home=home.root).rows
+    assert recorded == feed_name(next(iter(FEEDS)))
+
+
 def test_feeds_of_one_site_have_different_names_and_its_main_feed_shares_the_sites():
     assert len({feed_name(url) for url in FEEDS} | {outlet(url) for url in FEEDS}) == 3
     assert outlet("https://www.example.org/feed/") == outlet("https://example.org") == "example.org"

@@ -41,5 +41,7 @@ def topic(
             show_frame("Companies", found.companies, {"company": "", "families": ",", "headlines": ","})
         if len(found.trends):
             show_frame("Nearest trends", found.trends, {"name": "", "status": "", "growth": "+z.0%", "families": ","})
+            if found.trends["outdated"].any():
+                say("These trends are outdated: they rest on a load that was undone. Run `techtrend trends` again.")
     if len(found.examples):
         show_frame("Best examples", found.examples, {"kind": "", "date": "%Y-%m-%d", "title": "", "url": ""})

@@ -22,8 +22,8 @@ def load_inbox(context: Context) -> list[Load]:
         step.notices += [
             Notice(
                 "warning",
-                load.origin,
-                f"{load.rows_rejected:,} rows of {load.origin} were rejected. See `rejected_rows`.",
+                Path(load.origin).name,
+                f"{load.rows_rejected:,} rows of {Path(load.origin).name} were rejected. See `rejected_rows`.",
             )
             for load in loads
             if load.rows_rejected
@@ -54,7 +54,10 @@ def _load_folder(context: Context, kind: str, known: dict[str, tuple[str, bool]]
         kept = [path for path in names if path in changed or str(path) not in undone]
         done = load_files(context.warehouse, kind, kept, Hints(), asked_for=False)
         loads += [load for load in done.loads if not load.repeated]
-    notices += [unreadable(path, error) for path, error in done.failed.items() if path in changed]
+    # Notices go into the brief, which is sent on, so they name no folder outside the home.
+    notices += [
+        unreadable(path.relative_to(context.home.root), error) for path, error in done.failed.items() if path in changed
+    ]
     if read := [path for path in changed if path not in done.failed]:
         record_inbox_files(context.warehouse, {names[path]: (stamps[path], path in done.companions) for path in read})
     return loads

@@ -31,7 +31,7 @@ class Topic:
     companies: pd.DataFrame
     """company, families and headlines."""
     trends: pd.DataFrame
-    """The nearest stored trends, with how many of the topic's `families` each holds."""
+    """The nearest stored trends, with how many of the topic's `families` each holds, and whether `outdated`."""
     examples: pd.DataFrame
     """kind, date, title and url, the closest first."""
     synthetic: bool
@@ -79,7 +79,7 @@ def _companies(context: Context, stories: pd.DataFrame, families: pd.DataFrame) 
 
 
 def _nearest_trends(context: Context, text: str, families: pd.DataFrame) -> pd.DataFrame:
-    columns = ["trend_id", "name", "status", "growth", "families", "closeness"]
+    columns = ["trend_id", "name", "status", "growth", "families", "closeness", "outdated"]
     run = newest_writer(context.warehouse, TRENDS, context.run)
     trends = as_shown(replace(context, run=run).results(TRENDS)) if run else pd.DataFrame()
     if run is None or trends.empty:
