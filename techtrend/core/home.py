@@ -6,7 +6,7 @@ from pathlib import Path
 
 from techtrend.core.errors import StorageError
 
-KINDS = ("news", "prices", "patents", "posts", "tweets", "macro", "earnings")
+KINDS = ("news", "prices", "patents", "papers", "posts", "tweets", "macro", "earnings")
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,13 @@ _IDENTITIES = {
         later_wins=False,
         corrected_in_view=True,
     ),
+    # Not by id, since any table may number its rows from 1.
+    "papers": Identity(
+        "title, published, doi",
+        ("coalesce(doi, title)", "title, abstract", "coalesce(abstract, title), published"),
+        weak="paper_id, published",
+        later_wins=False,
+    ),
     "earnings": Identity(
         "ticker, last_day(period_end_date - 15)",
         ("period_end_date, reported_date, eps",),
@@ -57,6 +64,6 @@ _IDENTITIES = {
 
 
 def identity_of(table: Table) -> Identity:
-    """A kind that is not listed is known by its required columns, any one of which may be mended."""
-    required = [f'"{column.name}"' for column in table.columns if column.required]
-    return _IDENTITIES.get(table.name) or Identity(", ".join(required), tuple(required[:1]), later_wins=False)
+    """A kind that is not listed is known by its required columns."""
+    required = ", ".join(f'"{column.name}"' for column in table.columns if column.required)
+    return _IDENTITIES.get(table.name) or Identity(required, later_wins=False)

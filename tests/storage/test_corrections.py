@@ -168,3 +168,21 @@ def test_no_order_or_repeat_changes_a_value_that_only_one_file_gives(store, tmp_
     alone, view = every.drop_duplicates(key, keep=False), fresh.view(kind).set_index(key)[value]
     assert len(view) == every[key].nunique()
     assert view[alone[key]].tolist() == alone[value].tolist()
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "wrong", "right", "column"),
+    [
+        ("papers", "title,published\nOn anodes,2020\n{},2021\n", "On lids (check this)", "On lids", "title"),
+        ("papers", "title,published,abstract\nOn lids,2021,{}\n", "Another paper's words.", "Lids.", "abstract"),
+        ("tweets", "created_at,ticker,text\n2024-01-02 10:00,ACME,{}\n", "Acme is dwon", "Acme is down", "text"),
+        ("macro", "date,GDP\n2020-01-01,1\n2020-04-01,{}\n", 20, 2, "value"),
+    ],
+)
+def test_every_kind_takes_a_correction_and_gives_it_back(store, kind, content, wrong, right, column):
+    store.load(kind, content.format(wrong))
+    before = store.column(kind, column)
+    fix = store.load(kind, content.format(right))
+    assert store.column(kind, column) == [right if value == wrong else value for value in before] != before
+    store.undo(fix)
+    assert store.column(kind, column) == before

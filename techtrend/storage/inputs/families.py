@@ -15,7 +15,7 @@ _ENGLISH_OFFICES = "('US', 'EP', 'WO', 'GB', 'CA', 'AU')"
 _IN_FORCE = "('active', 'alive', 'granted', 'patented', 'pending')"
 
 
-def _is_english(text: str) -> str:
+def is_english(text: str) -> str:
     """SQL: Latin letters, and no more little words of other languages than of English."""
 
     def count(words: str) -> str:
@@ -83,7 +83,7 @@ FAMILIES = f"""
         SELECT documents.*, label, (publication_date, patent_id) AS age,
             nullif(regexp_extract(patent_id, '^[A-Z]{{2}}'), '') AS office,
             coalesce(list_has_all(inventor_applicants, applicants), false) AS by_inventors,
-            {_is_english("abstract")} AS english_abstract, {_is_english("title")} AS english_title,
+            {is_english("abstract")} AS english_abstract, {is_english("title")} AS english_title,
             (
                 NOT english_abstract, -least(coalesce(length(abstract), 0), 300), NOT english_title,
                 left(patent_id, 2) NOT IN {_ENGLISH_OFFICES}, age
@@ -116,7 +116,8 @@ FAMILIES = f"""
         if(count(inventor_applicants) > 0, list_sort(list_distinct(flatten(list(inventor_applicants)))), NULL)
             AS inventor_applicants,
         coalesce(arg_min(members.priority_country, (priority_date, age)), arg_min(office, age)) AS first_country,
-        list_sort(list_distinct(list(office) || flatten(list(members.family_countries)))) AS countries
+        list_sort(list_distinct(list(office) || flatten(list(members.family_countries)))) AS countries,
+        list_sort(list(DISTINCT members.applicants) FILTER (len(members.applicants) > 0)) AS member_applicants
     FROM members GROUP BY label ORDER BY publication_date, family_id
 """
 
@@ -138,4 +139,4 @@ COVERAGE = """
     FROM spans JOIN main.loads USING (load_id) LEFT JOIN filers USING (load_id) ORDER BY load_id
 """
 
-VIEWS = {"families": FAMILIES, "coverage": COVERAGE}
+VIEWS = {"families": FAMILIES}

@@ -2,7 +2,7 @@
 
 from techtrend.core.documents import PAPERS as KIND
 from techtrend.core.documents import Outcome
-from techtrend.storage.inputs.families import _is_english
+from techtrend.storage.inputs.families import is_english
 
 TITLE_KEY = r"concat(regexp_replace(strip_accents(lower(title)), '[^\pL\pN]+', '', 'g'), ' ', year(published))"
 # arXiv gives preprints DOIs of its own, which must not keep them apart from the journal's version.
@@ -69,8 +69,8 @@ VIEWS = {"papers": f"SELECT * EXCLUDE (usable) FROM ({_IDENTIFIED}) ORDER BY pub
 DOCUMENTS = {
     KIND: f"""
         SELECT paper_id AS document_id, paper_id AS source_id, list_sort(list_distinct([paper_id] || paper_ids))
-            AS source_ids, title, {_is_english("title")} AS english_title,
-            if(length(abstract) >= 20 AND {_is_english("abstract")}, abstract, NULL) AS abstract,
+            AS source_ids, title, {is_english("title")} AS english_title,
+            if(length(abstract) >= 20 AND {is_english("abstract")}, abstract, NULL) AS abstract,
             published AS publication_date, NULL::DATE AS priority_date,
             date_precision = 'year' AS dated_by_year, weight,
             affiliations AS filers, company_affiliations AS company_filers, []::VARCHAR[] AS owners,
