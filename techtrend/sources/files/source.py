@@ -32,9 +32,9 @@ _DATA_SUFFIXES = {
         ".rss",
         ".atom",
         ".rdf",
-        ".ciw",
         ".zip",
     ),
+    *(".ciw", ".ris", ".bib", ".nbib"),
     # Not readable, but whoever put one in a folder should be told so.
     *(".ods", ".xlsb", ".numbers", ".7z", ".rar", ".tar", ".tgz", ".zst"),
     *WORKBOOK_SUFFIXES,
