@@ -102,3 +102,12 @@ def test_the_inbox_joins_companions_whichever_comes_first(home, write, step):
 def test_a_fetch_is_summed_up_by_source():
     pages = [Load(number, "news", "Hacker News", 1000, 1, repeated=False) for number in (1, 2)]
     assert list(_by_source(pages)) == ["Hacker News: 2,000 rows loaded, 2 rejected (2 loads; see `loads`)"]
+
+
+def test_the_command_maps_headings_and_names_what_it_did_not_use(cli, home, write):
+    path = write("ACME.csv", "Tag,Kurs,Open,Note\n2024-01-12,41.2,halted,x\n")
+    done = cli("ingest", "prices", path, "--column", "date=Tag", "--column", "close=Kurs")
+    assert "1 new, 0 changed, 0 already there" in done.stdout
+    assert "1 kept with an empty cell: open is not a number" in done.stdout
+    assert "Columns not used: Note" in done.stdout
+    assert ask(home, "SELECT close FROM prices") == [(41.2,)]

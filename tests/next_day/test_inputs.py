@@ -29,9 +29,9 @@ def test_labels_are_read_in_any_common_code(load, view, codes):
 
 
 def test_unknown_labels_are_not_guessed(load):
-    for content in ("text,label\na,1\nb,7\n", "text,label\na,ham\nb,spam\n"):
+    for content in ("text,label\na,1\nb,7\n", "text,label\nc,ham\nd,spam\n"):
         [done] = load("tweets", content).loads
-        assert (done.rows_loaded, done.rows_rejected) == (2, 0)
+        assert (done.rows_loaded, done.unread_cells) == (2, {"label is not negative, neutral or positive": 2})
 
 
 def test_another_models_scores_are_not_labels(load, view):
@@ -52,7 +52,7 @@ def test_tweets_count_once_and_from_their_day(load, view):
 
 def test_macro_values_wait_for_their_release(load, view):
     [done] = load("macro", "observation_date,UMCSENT,PERMIT\n2024-01-01,79.0,1489\n2024-02-01,.,\n").loads
-    assert (done.rows_loaded, done.rows_rejected) == (2, 0)
+    assert (done.rows_loaded, done.unread_cells) == (2, {"label is not negative, neutral or positive": 2})
     assert view("macro", "2024-02-24").empty
     assert view("macro", "2024-02-25")[["series", "value"]].to_numpy().tolist() == [["PERMIT", 1489]]
     assert days(view("macro")["release_date"]) == ["2024-02-25", "2024-03-06"]
