@@ -1,6 +1,7 @@
 """The home folder: where everything that techtrend loads, computes and writes is kept."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,11 +21,16 @@ class Home:
         return cls(Path(chosen).expanduser().resolve())
 
     def create(self) -> None:
-        """A new home is its owner's alone. A folder that is already there keeps the access that it was given."""
+        """A new home is its owner's alone. One in use, or a folder with other things in it, keeps its access."""
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise StorageError(f"Cannot create {self.root}: {error.strerror}. Choose another with --home.") from error
+        prepared = {self.settings_file, self.secrets_file, self.edits_file, self.root / "inbox", self.cache}
+        # A mounted folder may belong to someone else, who then decides.
+        with suppress(PermissionError):
+            if not self.warehouse.exists() and prepared.issuperset(self.root.iterdir()):
+                self.root.chmod(0o700)
 
     def secret(self, name: str) -> str | None:
         """A token from the environment, else from the home's .env file."""

@@ -72,12 +72,12 @@ def test_days_added_one_by_one_make_no_seams(store):
     assert (added.rows_new, seams(store)) == (1, [])
 
 
-@pytest.mark.parametrize("name", ["good.csv", "wrong.csv"])
-def test_the_good_file_again_wins_back_its_close(store, name):
+@pytest.mark.parametrize(("name", "wrong"), [("good.csv", [10]), ("wrong.csv", [10]), ("wrong.csv", [3, 7, 10, 15])])
+def test_the_good_file_again_wins_back_its_close(store, name, wrong):
     load(store, TRUTH[:25], "good.csv")
-    load(store, scaled(RICH, 1.3, 10), name)
+    load(store, scaled(RICH, 1.3, wrong), name)
     again = load(store, TRUTH[:25], "good.csv")
-    assert (again.repeated, again.rows_changed, again.rows_already_there) == (False, 1, 24)
+    assert (again.repeated, again.rows_changed, again.rows_already_there) == (False, len(wrong), 25 - len(wrong))
     view = store.view("prices")
     np.testing.assert_allclose(view[["close", "adj_close", "volume"]], RICH[["close", "adj_close", "volume"]])
     assert load(store, TRUTH[:25], "good.csv").repeated

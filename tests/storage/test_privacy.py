@@ -36,6 +36,15 @@ def test_a_new_home_is_its_owners_alone(home):
     assert stat.S_IMODE(home.root.stat().st_mode) == 0o700
 
 
+@pytest.mark.parametrize(("holds", "mode"), [("techtrend.toml", 0o700), ("holiday.jpg", 0o755)])
+def test_a_folder_that_was_made_by_hand_is_closed_unless_it_serves_something_else(home, holds, mode):
+    home.root.mkdir()
+    home.root.chmod(0o755)
+    (home.root / holds).touch()
+    home.create()
+    assert stat.S_IMODE(home.root.stat().st_mode) == mode
+
+
 def test_a_run_records_no_address_and_no_contact(home):
     home.create()
     feeds = json.dumps(list(FEEDS))

@@ -137,8 +137,9 @@ _CORRECTIONS = f"""
             -- A download's last day, with less volume, was taken before the market closed.
             AND NOT (date = fix.last_day AND date < own.last_day AND coalesce(fix.volume < own.volume, false))
     ),
-    -- A later load corrects a better one if it differs on a few days, or is the same file. One that differs on many
-    -- days, or by one factor on all, is on another basis.
+    reloaded AS (SELECT load_id FROM main.loads QUALIFY load_id > min(load_id) OVER (PARTITION BY fingerprint)),
+    -- A later load corrects a better one if it differs on a few days, is the same file, or was loaded a second time.
+    -- One that differs on most days, or by one factor on all, is on another basis.
     correcting AS (
         SELECT
             pair.ticker, pair.load_id, fix_load, count(*) AS shared,
@@ -153,7 +154,7 @@ _CORRECTIONS = f"""
         GROUP BY pair.ticker, pair.load_id, fix_load, own.days, fix.days
         HAVING CASE WHEN bool_or(own_file.origin = fix_file.origin AND fix_file.file_hash IS NOT NULL)
             THEN 2 * differing <= shared OR shared = fix.days
-            ELSE differing <= greatest(2, own.days / 20)
+            ELSE (differing <= greatest(2, own.days / 20) OR bool_or(fix_load IN (FROM reloaded)))
                 AND (2 * differing <= shared OR shared = fix.days AND (shared < {_DAYS_NEEDED} OR scattered)) END
     ),
     -- The wrong row's own ratio of adjusted to plain close may be wrong too, so the day before gives it.
