@@ -48,7 +48,7 @@ def organisations_in(address: str) -> list[str]:
         for place, name in enumerate(names)
         if _UNIVERSITY.search(name) or (_COMPANY.search(name) and not (place and _STATE.search(name)))
     ]
-    # What follows a department that names no organisation is only its town.
+    # What follows a street, or a department that names no organisation, is only its town.
     leading = names[:1] if names and (names[0] == parts[0] or len(names) > 2) else []
     return main or [name for name in names if _OTHER_BODY.search(name)][-1:] or leading
 

@@ -118,7 +118,7 @@ PLAIN = _layout(
 )
 _PATENT_EXPORTS = [
     Layout("table", PAPERS, needs=(), marks=(mark,), refusal=PATENTS_NOT_PAPERS)
-    for mark in ("Applicants", "Assignee", "patent_id", "Publication number")
+    for mark in ("Applicants", "Assignee", "Current assignees", "patent_id", "Publication number")
 ]
 LAYOUTS = [
     *_PATENT_EXPORTS,
