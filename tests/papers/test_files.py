@@ -68,7 +68,9 @@ def test_each_real_export_loads_whole_and_without_people(real_data, name):
 
 
 def test_web_of_science_gives_the_same_papers_as_text_and_as_a_table(real_data):
-    plain, table = (read_path(real_data / "papers" / "shapes" / f"wos-{shape}.txt").rows for shape in ("plain", "tab-utf8"))
+    plain, table = (
+        read_path(real_data / "papers" / "shapes" / f"wos-{shape}.txt").rows for shape in ("plain", "tab-utf8")
+    )
     columns = ["paper_id", "title", "published", "date_precision", "affiliations", "doi", "cited_by"]
     assert plain[columns].to_csv() == table[columns].to_csv()
 
@@ -89,7 +91,9 @@ def test_a_month_or_a_year_is_dated_to_its_end(read):
         "2010 Nov 6": ("2010-11-06", "day"),
     }
     batch = read("title,published\n" + "".join(f"Paper,{cell}\n" for cell in [*dates, "2099", "soon", ""]))
-    assert list(zip(batch.rows["published"].astype(str), batch.rows["date_precision"], strict=True)) == [*dates.values()]
+    assert list(zip(batch.rows["published"].astype(str), batch.rows["date_precision"], strict=True)) == [
+        *dates.values()
+    ]
     assert [*batch.rejected["reason"]] == ["published is in the future", "published is not a date", "no published"]
 
 
@@ -135,7 +139,7 @@ def test_the_publishers_line_is_cut_from_an_abstract(read):
 
 def test_a_record_that_is_cut_short_is_rejected_and_spares_the_others(read):
     ris = "TY  - JOUR\nAU  - Lee, Ann\nTI  - Sodium\n  cells\nPY  - 2020///\nER  - \n\nTY  - JOUR\nTI  - Solid"
-    bib = '@article{a, title={{S}odium cells}, year=2020, author={Lee, Ann}}\n@article{b, author={Lee, Ann}, title={So'
+    bib = "@article{a, title={{S}odium cells}, year=2020, author={Lee, Ann}}\n@article{b, author={Lee, Ann}, title={So"
     for batch in (read(ris, "a.ris"), read(bib, "a.bib")):
         assert [*batch.rows["title"]] == ["Sodium cells"] and "cut short" in batch.rejected["reason"][0]
         assert "Lee" not in batch.rejected["content"][0]
@@ -160,7 +164,14 @@ def test_copies_merge_by_doi_or_else_by_title_and_year(stored):
         "8,SODIUM CELLS.,2020,10.48550/arXiv.1,\n9,Solid-cells,2020,,\n",
     )
     papers = context.read("papers").set_index("paper_id")
-    assert sorted(papers["title"]) == ["Editorial", "Editorial", "Other work", "Sodium cells", "Solid cells", "Solid-cells"]
+    assert sorted(papers["title"]) == [
+        "Editorial",
+        "Editorial",
+        "Other work",
+        "Sodium cells",
+        "Solid cells",
+        "Solid-cells",
+    ]
     assert papers.index.is_unique
     assert papers.loc["1", ["abstract", "doi", "date_precision"]].tolist() == ["Long.", "10.1000/a", "day"]
 

@@ -4,7 +4,7 @@ from techtrend.core.documents import PAPERS as KIND
 from techtrend.core.documents import Outcome
 from techtrend.storage.inputs.families import is_english
 
-TITLE_KEY = r"concat(regexp_replace(strip_accents(lower(title)), '[^\pL\pN]+', '', 'g'), ' ', year(published))"
+_TITLE_KEY = r"concat(regexp_replace(strip_accents(lower(title)), '[^\pL\pN]+', '', 'g'), ' ', year(published))"
 # arXiv gives preprints DOIs of its own, which must not keep them apart from the journal's version.
 _OWN_DOI = "if(doi ^@ '10.48550/', NULL, doi)"
 
@@ -24,7 +24,7 @@ _COPIES = f"""
     ) AS work
     FROM (
         SELECT *, min(doi) FILTER (doi ^@ '10.48550/') OVER (PARTITION BY title_key) AS doi_of_preprint
-        FROM (SELECT *, {TITLE_KEY} AS title_key FROM observed.papers WHERE known_from <= $as_of)
+        FROM (SELECT *, {_TITLE_KEY} AS title_key FROM observed.papers WHERE known_from <= $as_of)
     )
     WINDOW same_title AS (PARTITION BY title_key)
 """
