@@ -66,7 +66,14 @@ services:
       PREFECT_RUNNER_SERVER_ENABLE: "true"
       PREFECT_RUNNER_SERVER_HOST: 127.0.0.1
       PREFECT_RUNNER_SERVER_PORT: "8080"
+      # By name, since the whole .env would also bring the database's password. An empty one counts as not set.
       TECHTREND_APPRISE_URL: ${TECHTREND_APPRISE_URL:-}
+      LENS_TOKEN: ${LENS_TOKEN:-}
+      EPO_OPS_KEY: ${EPO_OPS_KEY:-}
+      EPO_OPS_SECRET: ${EPO_OPS_SECRET:-}
+      FRED_API_KEY: ${FRED_API_KEY:-}
+      STACKEXCHANGE_KEY: ${STACKEXCHANGE_KEY:-}
+      X_BEARER_TOKEN: ${X_BEARER_TOKEN:-}
     volumes: ["home:/data", "models:/home/techtrend/.cache"]
     stop_grace_period: 1m
     healthcheck:

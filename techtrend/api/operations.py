@@ -39,10 +39,13 @@ def serve(*, port: int = 4200, home: str | Path | None = None, offline: bool = F
         serve_deployments(server, schedules)
 
 
-def doctor(*, home: str | Path | None = None) -> list[Check]:
-    """Check the home, settings, models, sources and server. Each finding says how to mend it."""
+def doctor(*, home: str | Path | None = None, online: bool = False) -> list[Check]:
+    """Check the home, settings, models, sources and server. Each finding says how to mend it.
+
+    With `online`, each configured source is asked one small question. Without it no data service is contacted.
+    """
     folder = Home.locate(home)
-    return [*check_home(folder), _check_server(folder)]
+    return [*check_home(folder, online=online), _check_server(folder)]
 
 
 def _check_server(home: Home) -> Check:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from urllib.parse import quote, urlencode
 
+from techtrend.core.cpc import main_group, subgroup_range
+
 
 def lens_search_link(
     *,
@@ -16,7 +18,7 @@ def lens_search_link(
     """A search on lens.org for any of the applicants, phrases or CPC classes, or for one phrase of every group."""
     clauses = [f"applicant.name:{_quoted(name)}" for name in applicants]
     clauses += [_in_text([phrase]) for phrase in phrases]
-    clauses += [f"class_cpc.symbol:{cpc_pattern(symbol)}" for symbol in cpc]
+    clauses += map(cpc_clause, cpc)
     if groups:
         clauses.append(f"({' AND '.join(map(_in_text, groups))})")
     parameters = {"q": " OR ".join(clauses)}
@@ -34,8 +36,10 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", " ").replace('"', " ").strip() + '"'
 
 
-def cpc_pattern(symbol: str) -> str:
-    """A main group ends at its slash, or H02J7 would take in H02J70 too."""
-    if "/" not in symbol and len(symbol) > len("H02J"):
-        symbol += "/"
-    return symbol.replace("/", "\\/") + "*"
+def cpc_clause(symbol: str) -> str:
+    """Lens knows no tree, so a range of subgroups is searched as its main group. Matching narrows it later."""
+    # A main group ends at its slash, or H02J7 would take in H02J70 too.
+    if len(symbol) > len("H02J"):
+        first, last = subgroup_range(symbol)
+        symbol = f"{main_group(symbol)}\\/{first if first == last else ''}"
+    return f"class_cpc.symbol:{symbol}*"

@@ -10,6 +10,7 @@ import numpy as np
 
 from techtrend.core.errors import ModelError
 from techtrend.core.interfaces import Vectors
+from techtrend.pretrained import PROXY_ADVICE
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -95,5 +96,6 @@ def _unavailable(model: str, error: Exception) -> ModelError:
     cause = str(error).partition("\n")[0]
     return ModelError(
         f"Cannot load the text encoder {model}: {cause} It is downloaded once from huggingface.co. Check the"
-        " connection, or set `encoder` in techtrend.toml to a folder that holds a sentence-transformers model."
+        f" connection. {PROXY_ADVICE} Or set `encoder` in techtrend.toml to a folder that holds a"
+        " sentence-transformers model."
     )

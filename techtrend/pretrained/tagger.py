@@ -12,11 +12,13 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from techtrend.core.errors import ModelError
+from techtrend.pretrained import PROXY_ADVICE
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 _MODEL, _VERSION = "en_core_web_sm", "3.8.0"
+_CHANNEL, _RETRIES, _DOWNLOAD_SECONDS = "conda-forge", 3, 300
 # The entity recogniser embeds tokens itself, so it needs none of the others.
 _TAGGING = ["tok2vec", "tagger", "attribute_ruler", "lemmatizer"]
 
@@ -30,8 +32,8 @@ def load_tagger(folder: Path | None = None, *, entities: bool = False) -> "Langu
         tagger = spacy.load(locate_tagger(folder), exclude=["parser", "senter", *(_TAGGING if entities else ["ner"])])
     except Exception as error:
         raise ModelError(
-            f"Cannot load spaCy's model {folder or _MODEL}: {error} Check the connection to conda-forge, or run"
-            f" `python -m spacy download {_MODEL}`, or set `tagger` in techtrend.toml to a folder that holds it."
+            f"Cannot load spaCy's model {folder or _MODEL}: {error} Check the connection to conda-forge. {PROXY_ADVICE}"
+            f" Or run `python -m spacy download {_MODEL}`, or set `tagger` in techtrend.toml to a folder that holds it."
         ) from error
     # NumPy's matrix product tags twice as fast as the one that spaCy brings.
     ops = NumpyOps(use_blis=False)
@@ -59,8 +61,10 @@ def locate_tagger(folder: Path | None = None) -> Path | str:
 
 async def _download(folder: Path) -> None:
     from rattler import Client, Gateway
+    from rattler.networking import RetryMiddleware
     from rattler.package_streaming import download_and_extract
 
     package = f"spacy-model-{_MODEL} =={_VERSION}"
-    [[record, *_]] = await Gateway().query(["conda-forge"], ["noarch"], [package], recursive=False)
-    await download_and_extract(Client(), record.url, folder, record.sha256)
+    client = Client([RetryMiddleware(_RETRIES)], timeout=_DOWNLOAD_SECONDS)
+    [[record, *_]] = await Gateway(client=client).query([_CHANNEL], ["noarch"], [package], recursive=False)
+    await download_and_extract(client, record.url, folder, record.sha256)

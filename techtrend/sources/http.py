@@ -19,7 +19,7 @@ from techtrend.core.run import utc_now
 from techtrend.core.text import printable
 from techtrend.sources.budget import Budget, OutOfTime
 from techtrend.sources.files.documents import parse_json
-from techtrend.sources.secrets import keep_secret, redact
+from techtrend.sources.secrets import keep_out_of_logs, keep_secret, redact
 
 CONNECT_SECONDS = 5
 REPLY_SECONDS = 30
@@ -47,6 +47,18 @@ class Unavailable(Refused, TransientSourceError):
     """The source cannot be reached, or wants a longer wait than there is time for."""
 
 
+class Postponed(Refused):
+    """A small free quota is used up by a backfill. That is no failure: a fetch after `until` carries on."""
+
+
+class Unrecognised(Refused):
+    """What answers at the address is not the service as we know it, so nothing more is asked of it."""
+
+
+class Unreadable(TransientSourceError):
+    """The source answers, but not in the shape that it should."""
+
+
 class Retry(Exception):
     """Raised by a judge or a parser to have the request sent again, after `seconds` if the server named them."""
 
@@ -56,12 +68,18 @@ class Retry(Exception):
         self.whole_source = whole_source or seconds is not None
 
 
+class WrongShape(Retry):
+    """Raised by a parser. It is tried again, since a passing error page looks the same as a changed service."""
+
+
 @dataclass(frozen=True)
 class Reply:
     status: int
     headers: Mapping[str, str]
     """Names match in any case."""
     content: bytes
+    quotable: bool = True
+    """False where an error page could repeat a private address."""
 
     def json(self) -> Any:
         """None where the body is not JSON, as on an error page."""
@@ -80,6 +98,8 @@ class Reply:
         text = " ".join(redact(self.content[:4000].decode(errors="replace")).split())
         if "<html" in text.lower() or "<!doctype html" in text.lower():
             text = "a web page"
+        elif not self.quotable:
+            text = ""
         return f"HTTP {self.status} ({printable(text[:200])})" if text else f"HTTP {self.status}"
 
 
@@ -100,6 +120,7 @@ class Http:
         headers: Mapping[str, str] | None = None,
         judge: Callable[[Reply], None] | None = None,
         gap_seconds: float = 0,
+        private_address: str | None = None,
     ) -> None:
         self.source, self.budget, self.judge = source, budget, judge
         self.quota_left: int | None = None
@@ -107,10 +128,17 @@ class Http:
         self._confidential = any(secrets)
         for secret in filter(None, secrets):
             keep_secret(secret)
+        self._quotable = private_address is None
+        if private_address:
+            keep_out_of_logs(private_address)
         self._session = _Session()
         self._session.headers.update({"User-Agent": f"techtrend/{version('techtrend')}", **(headers or {})})
         # Or requests would put a login from ~/.netrc in place of our header.
         self._session.auth = lambda request: request
+
+    @property
+    def reply_seconds(self) -> float:
+        return min(REPLY_SECONDS, self.budget.left + _GRACE_SECONDS)
 
     def close(self) -> None:
         self._session.close()
@@ -168,12 +196,14 @@ class Http:
     @staticmethod
     def parse_json(reply: Reply) -> Any:
         if (document := reply.json()) is None:
-            raise Retry(f"it sent no complete JSON, or JSON nested too deeply: {reply.summary}")
+            raise WrongShape(f"it sent no complete JSON, or JSON nested too deeply: {reply.summary}")
         return document
 
     def _given_up(self, retry: Retry, waits: int) -> Exception:
         if retry.seconds is None:
             message = f"{self.source} failed: {retry}. Try again later."
+            if isinstance(retry, WrongShape):
+                return Unreadable(message)
             return Unavailable(message) if retry.whole_source else TransientSourceError(message)
         if self._answered and retry.seconds <= _ORDINARY_WAIT_SECONDS and waits <= _MOST_WAITS:
             return OutOfTime()
@@ -210,11 +240,11 @@ class Http:
         raise SourceError(f"{self.source} redirects in a circle, or to no address. Check its address.")
 
     def _send(self, method: str, url: str, options: Mapping[str, Any]) -> Reply:
-        seconds = min(REPLY_SECONDS, self.budget.left + _GRACE_SECONDS)
+        seconds = self.reply_seconds
         timeout = (CONNECT_SECONDS, seconds)
         try:
             with self._session.request(method, url, stream=True, timeout=timeout, **options) as response:
-                return Reply(response.status_code, response.headers, self._body(response.raw, seconds))
+                return Reply(response.status_code, response.headers, self._body(response.raw, seconds), self._quotable)
         except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
             raise Retry(f"it did not answer within {seconds:.0f} seconds") from None
         except requests.ConnectionError as error:

@@ -29,7 +29,15 @@ class Covered:
     def length(self) -> timedelta:
         return sum((end - start for start, end in self._spans), timedelta())
 
-    def gaps(self, start: datetime, end: datetime, *, late: timedelta) -> list[Span]:
+    @property
+    def spans(self) -> list[Span]:
+        """Oldest first."""
+        return list(self._spans)
+
+    def share_of(self, start: datetime, end: datetime) -> float:
+        return 1 - sum((last - first for first, last in self.gaps(start, end)), timedelta()) / (end - start)
+
+    def gaps(self, start: datetime, end: datetime, *, late: timedelta = timedelta()) -> list[Span]:
         """What is still to fetch, newest first. When time has moved on, so are the last rows, which can come `late`."""
         if self._spans and self._spans[-1][1] < end:
             settled = self._spans[-1][1] - late

@@ -1,6 +1,6 @@
 """Recording how each data service answered."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
@@ -14,34 +14,34 @@ from techtrend.storage.writes import append
 
 @dataclass
 class SourceState:
+    """A row of `sources`."""
+
+    kind: str
     source: str
     state: str = "fresh"
+    asked_at: datetime | None = None
+    fresh_at: datetime | None = None
     problem: str | None = None
     quota_left: int | None = None
     paused_until: datetime | None = None
+    chosen: bool | None = None
+    failures: int | None = None
+    failing_since: datetime | None = None
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_until is not None and self.paused_until > utc_now()
 
 
-def read_pauses(warehouse: Warehouse, kind: str) -> dict[str, tuple[str, datetime]]:
-    """The sources that may not be asked yet, each with the reason and the end of the pause."""
-    query = f"SELECT source, problem, paused_until FROM {SOURCES.name} WHERE kind = $kind AND paused_until > $now"
-    rows = warehouse.frame(query, {"kind": kind, "now": utc_now()}).itertuples(index=False)
-    return {source: (problem, until.to_pydatetime()) for source, problem, until in rows}
+def read_sources(warehouse: Warehouse) -> list[SourceState]:
+    with warehouse.connection(read_only=True) as connection:
+        rows = connection.execute(f"SELECT {', '.join(SOURCES.column_names)} FROM {SOURCES.name}").fetchall()
+    return [SourceState(*row) for row in rows]
 
 
-def record_sources(warehouse: Warehouse, kind: str, states: Sequence[SourceState], *, only_these: bool) -> None:
-    """With `only_these`, the kind's other sources are no longer in the settings, and are forgotten."""
-    now = utc_now()
-    with warehouse.transaction() as connection:
-        earlier = dict(
-            connection.execute(f"SELECT source, fresh_at FROM {SOURCES.name} WHERE kind = ?", [kind]).fetchall()
-        )
-        rows = [
-            asdict(state)
-            | {"kind": kind, "asked_at": now, "fresh_at": earlier.get(state.source) if state.problem else now}
-            for state in states
-        ]
-        connection.execute(
-            f"DELETE FROM {SOURCES.name} WHERE kind = ? AND (? OR source IN (SELECT unnest(?::VARCHAR[])))",
-            [kind, only_these, [state.source for state in states]],
-        )
-        append(connection, SOURCES, pd.DataFrame(rows, dtype=object))
+def record_sources(warehouse: Warehouse, states: Sequence[SourceState], forget: Collection[SourceState] = ()) -> None:
+    if states or forget:
+        with warehouse.transaction() as connection:
+            keys = [(state.kind, state.source) for state in (*states, *forget)]
+            connection.executemany(f"DELETE FROM {SOURCES.name} WHERE kind = ? AND source = ?", keys)
+            append(connection, SOURCES, pd.DataFrame(list(map(asdict, states)), dtype=object))

@@ -1,46 +1,19 @@
 """The Stack Exchange client, against a loopback server that keeps the API's rules."""
 
-import gzip
-import json
 import time
 
-import pandas as pd
 import pytest
 
 from techtrend.sources import http
 from techtrend.sources.services import stack_exchange
+from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.ingest.fetch import fetch
 from techtrend.tasks.ingest.fetchers import posts as fetcher
 from techtrend.tasks.runtime.context import open_run
-from tests.services.server import Fake, Response, Server
+from tests.services.server import Server
+from tests.services.stack_exchange import StackExchange, error
 
 AS_OF = "2021-03-10"
-
-
-def error(number, message):
-    return Response({"error_id": number, "error_name": "error", "error_message": message}, 400)
-
-
-class StackExchange(Fake):
-    def __init__(self):
-        super().__init__()
-        # Three questions share each moment, so that pages end inside a second.
-        moments = pd.date_range("2020-01-01", "2021-04-01", freq="4h").as_unit("s").astype("int64").repeat(3)
-        tags = (["c++"], ["c#", ".net"], ["c#"])
-        self.questions = [
-            {"question_id": number, "creation_date": moment, "title": f"Q{number}", "tags": tags[number % 3]}
-            for number, moment in enumerate(moments, 1)
-        ]
-        self.extra = {}
-
-    def answer(self, request):
-        query = request.query
-        first, last = int(query["fromdate"]), int(query["todate"])
-        found = [item for item in reversed(self.questions) if first <= item["creation_date"] <= last]
-        found = [item for item in found if "tagged" not in query or query["tagged"] in item["tags"]]
-        body = {"total": len(found)} if query.get("filter") == "total" else {"items": found[:100]}
-        body |= {"has_more": len(found) > 100} | self.extra
-        return Response(gzip.compress(json.dumps(body).encode()), headers={"Content-Encoding": "gzip"})
 
 
 @pytest.fixture
@@ -115,3 +88,19 @@ def test_a_bad_key_is_named_but_not_shown(service, fetched, monkeypatch):
 def test_nothing_is_asked_until_tags_are_set(service, fetched):
     assert "demand.tags" in fetched()
     assert not service.requests
+
+
+def test_a_back_off_violation_is_waited_out_in_the_same_fetch(service, fetched, view, monkeypatch):
+    monkeypatch.setattr(stack_exchange, "_BACK_OFF_SECONDS", 0.01)
+    service.fail(error(502, "Violation of backoff parameter"), after=3, times=1)
+    assert not fetched(tags=["c++"])
+    assert len(view("post_counts")) == 24
+
+
+def test_a_backfill_past_the_free_quota_is_catching_up_and_no_error(service, fetched, home):
+    service.quota = 12
+    for _ in range(2):
+        assert "carries on" in fetched(tags=["c++", "c#", ".net", "go"])
+    warehouse = Warehouse(home)
+    assert warehouse.frame("FROM computed.notices")["level"].tolist() == ["warning"] * 2
+    assert (warehouse.frame("FROM sources")["state"].tolist(), len(service.requests)) == (["catching up"], 13)

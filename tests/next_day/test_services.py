@@ -6,61 +6,8 @@ from techtrend.core.errors import TransientSourceError
 from techtrend.tasks.chain import notices_of
 from techtrend.tasks.ingest.fetch import fetch
 from techtrend.tasks.runtime.context import open_run
-from tests.services.server import ERROR_PAGE, Fake, Response, Server
-
-
-class X(Fake):
-    """It never runs out of posts."""
-
-    billed = 0
-
-    def answer(self, request):
-        assert request.headers["Authorization"] == "Bearer x-secret"
-        count = int(request.query["max_results"])
-        assert 10 <= count <= 100
-        posts = [
-            {"id": str(n), "text": f"post {self.billed + n}", "created_at": request.query["end_time"]}
-            for n in range(count)
-        ]
-        self.billed += count
-        return Response({"data": posts, "meta": {"result_count": count, "next_token": "more"}})
-
-
-class Fred(Fake):
-    def answer(self, request):
-        if request.path == "/graph/fredgraph.csv":
-            known = request.query["id"] == "PERMIT"
-            return Response(b"observation_date,PERMIT\n2020-01-01,1500\n2020-02-01,\n" if known else ERROR_PAGE)
-        if request.query["api_key"] != "fred-secret":
-            return Response(
-                {"error_code": 400, "error_message": "The value for variable api_key is not registered."}, 400
-            )
-        releases = [("2020-02-19", "1551"), ("2020-03-18", "1550")]
-        if request.query["series_id"] == "DAILY":
-            if "realtime_start" in request.query:
-                return Response({"error_code": 400, "error_message": "There are 5000 vintage dates"}, 400)
-            releases = [("2026-01-01", "3")]
-        rows = [{"date": "2020-01-01", "realtime_start": day, "value": value} for day, value in releases]
-        return Response({"count": len(rows), "observations": rows[int(request.query["offset"]) :][:1]})
-
-
-class Sec(Fake):
-    def answer(self, request):
-        if "@" not in request.headers["User-Agent"]:
-            return Response(ERROR_PAGE, 403)
-        if request.path == "/files/company_tickers.json":
-            return Response({"0": {"cik_str": 42, "ticker": "ACME", "title": "Acme"}})
-        if request.path != "/api/xbrl/companyconcept/CIK0000000042/us-gaap/EarningsPerShareBasic.json":
-            return Response(ERROR_PAGE, 404)
-        facts = [
-            ("2019-01-01", "2019-03-31", "2019-05-01", 2),
-            ("2019-01-01", "2019-09-30", "2019-11-01", 6),
-            # A two-for-one split comes before the annual report, which restates the first quarter.
-            ("2019-01-01", "2019-03-31", "2020-02-20", 1),
-            ("2019-01-01", "2019-12-31", "2020-02-20", 4.5),
-        ]
-        listed = [dict(zip(("start", "end", "filed", "val"), fact, strict=True)) for fact in facts]
-        return Response({"cik": 42, "entityName": "Acme", "units": {"USD/shares": listed}})
+from tests.services.markets import Fred, Sec, X
+from tests.services.server import ERROR_PAGE, Response, Server
 
 
 @pytest.fixture
@@ -154,3 +101,15 @@ def test_the_sec_gives_quarters_on_one_basis_with_the_fourth_derived(fetched, vi
     assert view("earnings", "2020-02-19")["eps"].tolist() == [1]
     services["sec"].fail(Response(ERROR_PAGE, 403))
     assert "The SEC refused" in fetched("earnings", sec_contact="Test test@example.org")
+
+
+def test_x_is_understood_whichever_name_its_fields_parameter_has(fetched, services, view):
+    services["x"].fields_parameter = "post.fields"
+    assert fetched("tweets", dollars=1, tickers=["ACME"]) == ""
+    assert len(view("tweets")) == services["x"].billed == 100
+
+
+def test_a_post_without_its_time_is_dated_by_its_id(fetched, services, view):
+    services["x"].fields_parameter = None
+    fetched("tweets", dollars=1, tickers=["ACME"])
+    assert set(view("tweets")["created_at"]) == {datetime(2018, 10, 10, 20, 19, 24)}

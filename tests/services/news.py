@@ -22,14 +22,14 @@ class Outlet(Fake):
 class Feed(Outlet):
     """RSS validates by ETag, and Atom by Last-Modified."""
 
-    def __init__(self, stories=(), atom=False):
+    def __init__(self, stories=(), atom=False, size=50):
         super().__init__(stories)
-        self.atom = atom
+        self.atom, self.size = atom, size
 
     def answer(self, request):
         items = [
             (time.replace(tzinfo=UTC), f"{self.url}/story/{number}", escape(title))
-            for time, number, title in self.newest_first()[:50]
+            for time, number, title in self.newest_first()[: self.size]
         ]
         if self.atom:
             entries = "".join(
@@ -82,7 +82,8 @@ class WordPress(Outlet):
         size, page = int(request.query.get("per_page", 10)), int(request.query.get("page", 1))
         if request.path != "/wp-json/wp/v2/posts" or size > 100:
             return Response({"code": "rest_invalid_param", "message": "Invalid parameter(s)"}, 400)
-        after, before = (datetime.fromisoformat(request.query[name]) for name in ("after", "before"))
+        query = {"after": "0001-01-01", "before": "9999-01-01"} | request.query
+        after, before = (datetime.fromisoformat(query[name]) for name in ("after", "before"))
         found = [story for story in self.newest_first() if after < story[0] + self.zone < before]
         if found and page > math.ceil(len(found) / size):
             return Response({"code": "rest_post_invalid_page_number", "message": "Too large."}, 400)

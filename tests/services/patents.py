@@ -36,11 +36,26 @@ def _has_phrase(text, phrase):
     return bool(re.search("".join(words) + r"\b", text, re.IGNORECASE))
 
 
+_CPC_PARENTS = {"G06N3/084": "G06N3/08", "G06N3/08": "G06N3/02", "G06N3/04": "G06N3/02"}
+
+
+def _is_in_class(symbol, term):
+    """As at OPS: a group finds only itself, unless it is asked for with /low."""
+    wanted = term.removeprefix("/low ")
+    if len(wanted) <= 4:
+        return symbol.startswith(wanted)
+    path = [symbol]
+    while term != wanted and not path[-1].endswith("/00"):
+        path.append(_CPC_PARENTS.get(path[-1], symbol.partition("/")[0] + "/00"))
+    return (wanted if "/" in wanted else f"{wanted}/00") in path
+
+
 class Lens(Fake):
     token = "synthetic-lens-token"
     _INCLUDABLE = re.compile(
         r"lens_id|jurisdiction|doc_number|kind|date_published|lang|publication_type|abstract|families\.simple_family"
-        r"|biblio\.(invention_title|priority_claims|application_reference|parties|classifications_cpc)"
+        r"|biblio\.(invention_title|priority_claims|application_reference|parties|classifications_cpc|cited_by)"
+        r"|legal_status"
     )
 
     def __init__(self, patents=()):
@@ -137,6 +152,7 @@ class Epo(Fake):
     def __init__(self, patents=()):
         super().__init__()
         self.patents, self.tokens, self._ids = list(patents), set(), count()
+        self.searches_left, self.per_minute = 10**6, 600_000
 
     def answer(self, request):
         scheme, _, credentials = request.headers.get("Authorization", "").partition(" ")
@@ -148,6 +164,9 @@ class Epo(Fake):
             return Response({"access_token": token, "expires_in": "1199"})
         if credentials not in self.tokens:
             return self.fault(400, "400", "invalid_access_token")
+        self.searches_left -= 1
+        if self.searches_left < 0:
+            return self.fault(403, "403", "Fair use", {"X-Rejection-Reason": "IndividualQuotaPerHour"})
         first, last = map(int, request.headers["X-OPS-Range"].split("-"))
         terms, start, end = re.fullmatch(r'(.*) and pd within "(\d{8}),(\d{8})"', request.query["q"]).groups()
         if last > 2000 or last - first >= 100 or len(re.sub(r" (and|or) ", " ", terms).split()) > 10:
@@ -162,7 +181,8 @@ class Epo(Fake):
             f"{''.join(map(self._document, found[first - 1 : last]))}"
             "</ops:search-result></ops:biblio-search></ops:world-patent-data>"
         )
-        return Response(body.encode(), headers={"X-Throttling-Control": "idle (other=green:1000, search=green:600000)"})
+        lights = f"idle (other=green:1000, search=green:{self.per_minute})"
+        return Response(body.encode(), headers={"X-Throttling-Control": lights})
 
     @staticmethod
     def fault(status, code, message, headers=None):
@@ -175,7 +195,7 @@ class Epo(Fake):
         def holds(term):
             field, value = term.split("=")
             if field == "cpc":
-                return any(symbol.startswith(value.removeprefix("/low ")) for symbol in patent.cpc)
+                return any(_is_in_class(symbol, value) for symbol in patent.cpc)
             return _has_phrase({"pa": patent.applicant, "ta": f"{patent.title}. {patent.abstract}"}[field], value)
 
         return all(any(map(holds, re.split(r" or (?=\w+=)", group))) for group in terms[1:-1].split(") and ("))
@@ -193,17 +213,20 @@ class Epo(Fake):
             f'<applicant data-format="{form}"><applicant-name><name>{escape(name)}</name></applicant-name></applicant>'
             for form, name in {"epodoc": f"{patent.applicant}\u2002[US]", "original": patent.applicant.title()}.items()
         )
+        abstract = f'<abstract lang="en"><p>{escape(patent.abstract)}</p></abstract>' if patent.abstract else ""
         return f"""<exchange-documents>
             <exchange-document family-id="{patent.number}" country="XA"
                 doc-number="{7_000_000 + patent.number}" kind="A1">
             <bibliographic-data>
             <publication-reference><document-id><date>{patent.published:%Y%m%d}</date></document-id></publication-reference>
             <patent-classifications>{classes}</patent-classifications>
-            <priority-claims><priority-claim><document-id><date>{patent.priority:%Y%m%d}</date></document-id>
+            <priority-claims><priority-claim><document-id document-id-type="epodoc">
+            <doc-number>XA{202_000_000_000 + patent.number}</doc-number>
+            <date>{patent.priority:%Y%m%d}</date></document-id>
             </priority-claim></priority-claims>
             <parties><applicants>{applicants}</applicants></parties>
             <invention-title lang="de">Ein Ding</invention-title>
             <invention-title lang="en">{escape(patent.title)}</invention-title>
             </bibliographic-data>
-            <abstract lang="en"><p>{escape(patent.abstract)}</p></abstract>
+            {abstract}
             </exchange-document></exchange-documents>"""

@@ -1,9 +1,12 @@
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from techtrend.core.errors import TransientSourceError
 from techtrend.core.home import Home
+from techtrend.core.run import utc_now
+from techtrend.core.settings.sources import SourceSettings
 from techtrend.sources import http
 from techtrend.sources.services import hacker_news, wordpress
 from techtrend.storage.warehouse import Warehouse
@@ -72,6 +75,21 @@ def fetched(home, services, empty_warehouse, monkeypatch):
             return Fetched(run, kind)
 
     return run
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Set `clock.now` to move the time of fetches and pauses."""
+    time = SimpleNamespace(now=utc_now().replace(microsecond=0))
+    for module in ("tasks.ingest.jobs", "storage.sources"):
+        monkeypatch.setattr(f"techtrend.{module}.utc_now", lambda: time.now)
+    return time
+
+
+@pytest.fixture
+def by_default(monkeypatch):
+    """The loopback sources count as defaults. The real defaults cannot be used, since they are the real services."""
+    monkeypatch.setattr(SourceSettings, "chose", lambda sources, *keys: False)
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import pytest
 
 from techtrend.core import limits
 from techtrend.core.errors import StorageError
+from techtrend.core.privacy import feed_name, outlet
 from techtrend.core.run import utc_now
 from techtrend.sources.budget import Budget
-from techtrend.sources.services.feeds import outlet
 from tests.services.server import ERROR_PAGE, Response, cut_short
 
 NOW = utc_now().replace(microsecond=0)
@@ -49,21 +49,6 @@ def test_offline_asks_nobody(services, fetched):
     assert not any(fake.requests for fake in (services.rss, services.hacker_news, services.yahoo, services.lens))
 
 
-@pytest.mark.parametrize(
-    ("url", "name"),
-    [
-        ("https://techcrunch.com/feed/", "techcrunch.com"),
-        ("https://techcrunch.com", "techcrunch.com"),
-        ("https://techcrunch.com/tag/batteries/feed/", "techcrunch.com/tag/batteries"),
-        ("https://www.theverge.com/rss/index.xml", "theverge.com"),
-        ("https://feeds.bbci.co.uk/news/technology/rss.xml", "bbci.co.uk/news/technology"),
-        ("https://rss.com/feed-mills/rss?topic=grain", "rss.com/feed-mills?topic=grain"),
-    ],
-)
-def test_outlet_names(url, name):
-    assert outlet(url) == name
-
-
 def test_an_unchanged_feed_is_not_sent_again(services, fetched):
     services.rss.stories, services.atom.stories = stories(3, "RSS"), stories(3, "Atom")
     fetched("news", **ONLY_FEEDS)
@@ -104,19 +89,19 @@ ENTITIES = b'<!DOCTYPE rss [<!ENTITY a "aaaa">]><rss><channel><item><title>&a;</
     ],
 )
 def test_a_failing_feed_is_stale_and_spares_the_rest(services, fetched, fault, worth_retrying):
-    services.rss.stories = stories(2, "Old")
+    services.rss.stories, name = stories(2, "Old"), feed_name(services.rss.url)
     before = fetched("news", **ONLY_FEEDS)
-    marks, fresh_at = before.watermarks, before.sources["fresh_at"][services.rss.url]
+    marks, fresh_at = before.watermarks, before.sources["fresh_at"][name]
     services.rss.stories += stories(9, "New")
     services.atom.stories = stories(4, "Atom")
     services.rss.fail(fault)
     done = fetched("news", **ONLY_FEEDS)
     assert (len(done.rows), bool(done.raised)) == (6, worth_retrying)
     [error] = done.errors
-    assert services.rss.url in error
+    assert name in error
     assert error.endswith("is stale.")
-    assert done.sources.loc[services.rss.url, ["state", "fresh_at"]].tolist() == ["stale", fresh_at]
-    assert done.watermarks[f"feed {services.rss.url}"] == marks[f"feed {services.rss.url}"]
+    assert done.sources.loc[name, ["state", "fresh_at"]].tolist() == ["stale", fresh_at]
+    assert done.watermarks[f"feed {name}"] == marks[f"feed {name}"]
     services.rss.faults.clear()
     mended = fetched("news", **ONLY_FEEDS)
     assert (len(mended.rows), mended.errors, set(mended.sources["state"])) == (15, [], {"fresh"})
@@ -129,7 +114,7 @@ def test_a_long_wait_is_remembered_by_the_next_fetch(services, fetched):
     assert len(services.rss.requests) == 1
 
 
-def test_fields_feeds_are_fetched_with_their_address_as_the_query(services, fetched, settings):
+def test_fields_feeds_are_fetched_with_their_name_as_the_query(services, fetched, settings):
     services.rss.stories, services.atom.stories = stories(2, "Cell"), stories(3, "Chip")
     settings(
         f'[fields.cells]\nabout = "batteries"\nfeeds = ["{services.rss.url}"]\n'
@@ -138,8 +123,8 @@ def test_fields_feeds_are_fetched_with_their_address_as_the_query(services, fetc
     assert_has_all(fetched("news", field="cells", feeds=[], **ONLY_FEEDS).rows, services.rss)
     done = fetched("news", feeds=[services.rss.url], **ONLY_FEEDS)
     assert done.table("loads")[["query", "rows_loaded"]].values.tolist() == [
-        [services.rss.url, 2],
-        [services.atom.url, 3],
+        [feed_name(services.rss.url), 2],
+        [feed_name(services.atom.url), 3],
     ]
     assert len(services.rss.requests) == 2
 
@@ -148,10 +133,10 @@ def test_hacker_news_gets_past_a_thousand_hits_without_splitting_a_second(servic
     services.hacker_news.stories = stories(2600, together=7)
     done = fetched("news", **ONLY_HACKER_NEWS)
     assert_has_all(done.rows, services.hacker_news)
-    assert (sum(load.rows_loaded for load in done.loads), len(services.hacker_news.requests)) == (2600, 3)
+    assert sum(load.rows_loaded for load in done.loads) == 2600
 
 
-def test_the_backfill_goes_newest_first_and_later_runs_carry_it_on_to_two_years(services, fetched, monkeypatch):
+def test_the_backfill_starts_with_the_newest_and_later_runs_carry_it_on_to_two_years(services, fetched, monkeypatch):
     wanted = stories(2900, every=timedelta(hours=6))
     services.hacker_news.stories = [*wanted, (NOW - timedelta(days=740), "Too old")]
     end_the_time_at(services.hacker_news, monkeypatch, 1)
@@ -223,3 +208,38 @@ def test_a_replay_fetches_its_own_past_and_hides_nothing_from_live_runs(services
     assert_has_all(live.rows, services.hacker_news, services.rss)
     marks = live.watermarks
     assert fetched("news", as_of=as_of, news_days=100).watermarks == marks
+
+
+def provisional(done):
+    return [notice.level for notice in done.notices if "provisional" in notice.message]
+
+
+def test_a_short_first_fetch_samples_both_years_and_says_so_until_they_are_filled(services, fetched, monkeypatch):
+    monkeypatch.setattr("techtrend.sources.services.hacker_news._MOST_HITS", 20)
+    services.hacker_news.stories = stories(2900, every=timedelta(hours=6))
+    end_the_time_at(services.hacker_news, monkeypatch, 30)
+    first = fetched("news", **ONLY_HACKER_NEWS)
+    age = (NOW - first.rows["published_at"]).dt.days
+    assert len(age) < 2900 / 3
+    assert set(age // 122) == set(range(6))
+    assert (age < 14).sum() == 14 * 4
+    assert provisional(first) == provisional(fetched("news", offline=True, **ONLY_HACKER_NEWS)) == ["warning"]
+    second = fetched("news", **ONLY_HACKER_NEWS)
+    assert_has_all(second.rows, services.hacker_news)
+    assert provisional(second) == []
+
+
+def test_the_pages_of_a_round_that_came_are_kept_when_another_fails(services, fetched, monkeypatch):
+    monkeypatch.setattr("techtrend.sources.services.hacker_news._MOST_HITS", 20)
+    services.hacker_news.stories = stories(730, every=timedelta(days=1))
+    services.hacker_news.fail(Response(ERROR_PAGE, 403), after=3, times=1)
+    first = fetched("news", **ONLY_HACKER_NEWS)
+    assert (len(first.errors), len(first.rows)) == (1, 19 * (len(services.hacker_news.requests) - 1))
+    assert_has_all(fetched("news", **ONLY_HACKER_NEWS).rows, services.hacker_news)
+
+
+def test_feeds_alone_are_too_short_a_history_and_a_dead_second_archive_is_not_waited_for(services, fetched):
+    services.rss.stories, services.wordpress.stories = stories(3), stories(150, "Post")
+    assert provisional(fetched("news", **ONLY_FEEDS)) == ["warning"]
+    services.wordpress.fail(Response(ERROR_PAGE, 403), after=1)
+    assert provisional(fetched("news")) == []

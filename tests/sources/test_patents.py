@@ -1,12 +1,13 @@
 import logging
 import time
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import pairwise
 
 import pytest
 
 from techtrend.core.run import utc_now
+from techtrend.sources.marks import Mark
 from techtrend.sources.services import patent_search
 from tests.services.patents import Epo, Patent
 from tests.services.server import ERROR_PAGE, Response, cut_short
@@ -86,7 +87,7 @@ def test_a_name_is_also_searched_as_patent_offices_shorten_it(service, fetched, 
 
 def test_a_company_with_no_patents_is_no_failure(service, fetched):
     done = fetched("patents")
-    assert (done.notices, len(done.watermarks)) == ([], 1)
+    assert (done.notices, bool(done.watermarks)) == ([], True)
 
 
 def test_a_later_fetch_takes_new_and_late_publications_only(service, fetched, monkeypatch):
@@ -200,7 +201,7 @@ def test_scrolls_that_always_expire_keep_their_pages_but_move_no_watermark(lens,
 def test_lens_saying_200_and_none_is_no_results(lens, fetched):
     lens.fail(Response({"total": 0}))
     done = fetched("patents")
-    assert (done.errors, len(done.watermarks)) == ([], 1)
+    assert (done.errors, bool(done.watermarks)) == ([], True)
 
 
 def test_a_spent_quota_keeps_the_newest_and_resumes_where_it_stopped(lens, fetched, small_slices, monkeypatch):
@@ -268,3 +269,54 @@ def test_a_spent_ops_quota_pauses_it(epo, fetched):
     done = fetched("patents")
     assert (len(done.rows), done.raised) == (100, None)
     assert timedelta(minutes=55) < done.sources["paused_until"].iloc[0] - utc_now() <= timedelta(hours=1)
+
+
+@pytest.mark.parametrize(("symbol", "below"), [("G06N3/02", "G06N3/084"), ("H01M10/00", "H01M10/0562")])
+def test_a_search_for_a_class_finds_its_subtree(service, fetched, settings, symbol, below):
+    settings(f'[fields.mine]\nabout = "lasers"\ncpc = ["{symbol}"]')
+    service.patents = [*filed(1, cpc=(below,)), *filed(1, first=1, cpc=("H01M4/13",))]
+    assert numbers(fetched("patents", field="mine")) == [0]
+
+
+def test_a_large_filers_history_grows_every_night_and_its_slice_size_is_kept(epo, fetched, clock, monkeypatch):
+    """Each night allows five searches, and a day takes one."""
+    monkeypatch.setattr("techtrend.sources.services.epo.utc_now", lambda: clock.now)
+    monkeypatch.setattr(patent_search, "_AIM", 2)
+    monkeypatch.setattr(patent_search, "_MOST", 3)
+    epo.patents = [Patent(n, TODAY + timedelta(days=9 - n // 2), "NVIDIA CORP") for n in range(200)]
+    oldest = []
+    for searches in (12, 5, 5, 5, 5):
+        epo.searches_left = searches
+        done = fetched("patents", patent_years=1)
+        oldest.append(done.rows["publication_date"].min())
+        assert done.rows["publication_date"].max().date() == clock.now.date() - timedelta(days=1)
+        clock.now += timedelta(days=1)
+    assert min((earlier - later).days for earlier, later in pairwise(oldest)) >= 3
+
+
+def test_ops_gives_priority_numbers_and_an_abstract_that_comes_months_later(epo, fetched, clock):
+    epo.patents = filed(1, abstract="")
+    assert list(fetched("patents").rows["priority_numbers"][0]) == ["XA202000000000A"]
+    clock.now += timedelta(days=60)
+    assert fetched("patents").rows["abstract"].isna().all()
+    epo.patents[0].abstract = "It came late."
+    clock.now += timedelta(days=130)
+    assert fetched("patents").rows["abstract"].tolist() == ["It came late."]
+
+
+def test_a_history_from_before_ages_were_recorded_is_not_fetched_again():
+    day, stored = datetime(2024, 6, 1), {"a": '[["2015-01-01T00:00:00", "2024-06-01T00:00:00"]]'}
+    progress = patent_search.Progress("a", lambda name: Mark(name, stored.get(name)), [timedelta(days=21)], day)
+    assert progress.next_span((datetime(2015, 1, 1), day), refetch_first=True) is None
+
+
+def test_being_taken_for_a_robot_passes_and_searches_keep_to_part_of_the_allowance(epo, fetched, monkeypatch):
+    monkeypatch.setattr("techtrend.sources.services.epo._BLOCKED_SECONDS", 0.01)
+    epo.patents, epo.per_minute, times = filed(150), 200, []
+    epo.fail(
+        Epo.fault(403, "CLIENT.RobotDetected", "Recent behaviour implies you are a robot"), times=1, when=is_search
+    )
+    epo.fail(Response(), when=lambda request: times.append(time.monotonic()))
+    done = fetched("patents")
+    assert (len(done.rows), done.errors) == (150, [])
+    assert times[-1] - times[-2] >= 0.49

@@ -1,6 +1,8 @@
 """The real yfinance, against the loopback Yahoo."""
 
+import json
 import socket
+import time
 from datetime import timedelta
 
 import numpy as np
@@ -164,3 +166,30 @@ def test_a_replay_stores_nothing_later_and_leaves_the_live_watermark(yahoo, fetc
     assert "yahoo NVDA" not in replay.watermarks
     share.split(share.closes.index[150], 2)
     assert_is_yahoos(fetched("prices").rows, share)
+
+
+@pytest.mark.parametrize("known", [True, False])
+def test_a_passing_error_is_not_called_a_delisting(yahoo, fetched, tmp_path, known):
+    """yfinance takes another path for a share whose time zone it knows."""
+    ticker = "A" if known else f"NEW{abs(hash(tmp_path))}"
+    fetched("prices", reference_tickers=["A"])
+    error = {"code": "Internal Server Error", "description": "Read timed out"}
+    yahoo.fail(Response({"chart": {"result": None, "error": error}}, 500), when=asks_for(ticker))
+    done = fetched("prices", reference_tickers=[ticker])
+    assert (bool(done.raised), "delisted" in done.errors[0]) == (True, False)
+
+
+def test_a_slow_reply_has_more_time_than_a_connection_and_drops_no_other_share(yahoo, fetched, monkeypatch):
+    def slowly(seconds):
+        def pieces(body):
+            time.sleep(seconds)
+            yield json.dumps(body).encode()
+
+        return lambda response: Response(pieces(response.body))
+
+    monkeypatch.setattr("techtrend.sources.services.yahoo.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("techtrend.sources.http.REPLY_SECONDS", 1)
+    yahoo.fail(slowly(0.4), when=asks_for("NVDA"))
+    yahoo.fail(slowly(1.5), when=asks_for("A"))
+    done = fetched("prices", reference_tickers=["A", "B"])
+    assert set(done.rows["ticker"]) == {"NVDA", "B"}

@@ -34,9 +34,12 @@ def status(home: HomeOption = None) -> None:
 
 
 @commands.command(rich_help_panel=_PANEL)
-def doctor(home: HomeOption = None) -> None:
+def doctor(
+    online: Annotated[bool, Option("--online", help="Also ask each configured source one small question.")] = False,
+    home: HomeOption = None,
+) -> None:
     """Find what is missing or broken, and say how to mend it."""
-    checks = techtrend.doctor(home=home)
+    checks = techtrend.doctor(home=home, online=online)
     show_rows(None, ["check", "result", "finding"], checks)
-    if any(check.result == "problem" for check in checks):
+    if any(check.failed for check in checks):
         raise Exit(1)

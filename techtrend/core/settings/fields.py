@@ -4,10 +4,10 @@ import re
 
 from pydantic import Field, field_validator
 
+from techtrend.core.cpc import SYMBOL, holds, subgroup_range
 from techtrend.core.settings.section import Section
 
 SHORTEST_ABOUT = 3
-_CPC = re.compile(r"[A-HY](\d\d([A-Z](\d{1,4}(/\d{1,6})?)?)?)?")
 _NARROWING_WORDS = re.compile(r"\s(?:for|with|in|on|by|from|using)\s", re.IGNORECASE)
 _LISTING_WORDS = re.compile(
     r"[,;:.()]|(?<!-)\b(?:and|or|of|to|for|with|in|on|that|which|such as|including|about|the|an?|"
@@ -34,7 +34,7 @@ class FieldSettings(Section):
     exclude: tuple[str, ...] = ()
     """Any text that holds one of these is outside."""
     cpc: tuple[str, ...] = ()
-    """Any patent in one of these CPC classes, such as H01M or H02J7, is inside."""
+    """Any patent in one of these CPC classes, such as H01M, H02J7 or the range G06N3/02-10, is inside."""
     companies: tuple[str, ...] = ()
     """Companies that are always followed in this field."""
     feeds: tuple[str, ...] = ()
@@ -44,14 +44,14 @@ class FieldSettings(Section):
     @classmethod
     def _as_stored(cls, symbols: tuple[str, ...]) -> tuple[str, ...]:
         tidied = tuple(symbol.replace(" ", "").upper().removesuffix("/00") for symbol in symbols)
-        if not all(map(_CPC.fullmatch, tidied)):
-            raise ValueError("write CPC classes as H01M, H02J7 or H01M10/0562")
+        if not all(map(SYMBOL.fullmatch, tidied)):
+            raise ValueError("write CPC classes as H01M, H02J7, H01M10/0562 or, for a range, G06N3/02-10")
+        if any(first[: len(last)] > last for first, last in map(subgroup_range, tidied) if first):
+            raise ValueError("write a range of CPC subgroups with the lower one first, as in G06N3/02-10")
         return tidied
 
     def has_class(self, symbol: str) -> bool:
-        """H02J7 holds H02J7/02, but not H02J70/00."""
-        main_group = symbol.partition("/")[0]
-        return any(symbol.startswith(own) if len(own) <= 4 or "/" in own else main_group == own for own in self.cpc)
+        return any(holds(own, symbol) for own in self.cpc)
 
     def search_groups(self) -> list[list[str]]:
         """The sentence as a patent search: a text must hold one phrase of every group.

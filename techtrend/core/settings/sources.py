@@ -17,7 +17,6 @@ _FEEDS = (
     "https://feeds.arstechnica.com/arstechnica/index",
     "https://www.wired.com/feed/rss",
     "https://www.technologyreview.com/feed/",
-    "https://venturebeat.com/feed/",
     "https://www.engadget.com/rss.xml",
     "https://www.theregister.com/headlines.atom",
     "https://www.zdnet.com/news/rss.xml",
@@ -58,7 +57,7 @@ class SourceSettings(Section):
     hacker_news: bool = True
     """Fetch the stories of Hacker News."""
     news_days: int = Field(730, ge=1, le=20_000)
-    """How far back the archives are fetched, newest first, over as many runs as that takes."""
+    """How far back the archives are fetched, over as many runs as that takes."""
     reference_tickers: tuple[str, ...] = _REFERENCE
     """Shares that are fetched besides those of the selected companies, for the outlook to learn from."""
     price_years: int = Field(20, ge=1, le=90)
@@ -83,6 +82,10 @@ class SourceSettings(Section):
     """The Lens API."""
     epo_url: BaseAddress = "https://ops.epo.org/3.2"
     """The EPO's Open Patent Services."""
+
+    def chose(self, *keys: str) -> bool:
+        """Whether the user set any of these keys. What is there only by default cannot make a run fail."""
+        return not self.model_fields_set.isdisjoint(keys)
 
     def seconds_for(self, kind: str) -> float:
         return getattr(self, f"{kind}_seconds", self.other_seconds)

@@ -10,21 +10,27 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from techtrend.core.cpc import main_group
 from techtrend.core.errors import SourceError
 from techtrend.core.run import utc_now
 from techtrend.sources.files.documents import check_xml, dig
-from techtrend.sources.http import Http, Refused, Reply, Retry
+from techtrend.sources.http import Http, Refused, Reply, Retry, Unrecognised, WrongShape
 from techtrend.sources.secrets import keep_secret
-from techtrend.sources.services.patent_search import Page, Search
+from techtrend.sources.services.patent_search import LATE, Page, Search
 
 _PAGE_SIZE = 100
 _MOST_WORDS = 10
 """OPS refuses a query with many terms."""
+_SHARE_OF_ALLOWANCE = 0.6
+"""Of the searches a minute that OPS says it allows. Clients that use all of them are taken for robots."""
+_BLOCKED_SECONDS = 60.0
 _CPC_PARTS = ("section", "class", "subclass", "main-group")
 
 
 class Epo:
     name, layout, most_records = "EPO OPS", "epo-ops", 2000.0
+    # Many records come without an abstract, and get it months later.
+    refetch_ages = (LATE, timedelta(days=180))
 
     def __init__(self, client: Callable[..., Http], url: str, key: str, secret: str) -> None:
         self._login = base64.b64encode(f"{key}:{secret}".encode()).decode()
@@ -35,7 +41,7 @@ class Epo:
         # Its names are in Latin letters, and it does not know owners.
         any_of = [f'pa="{name}"' for name in map(_words, search.names) if re.search("[a-z]", name)]
         any_of += [_in_text(phrase) for phrase in search.phrases if _words(phrase)]
-        any_of += [f"cpc={'/low ' * ('/' in symbol)}{symbol}" for symbol in search.cpc]
+        any_of += map(_in_class, search.cpc)
         groups = [_packed(map(_in_text, group), _MOST_WORDS // len(search.groups)) for group in search.groups]
         return _packed(any_of, _MOST_WORDS) + [" and ".join(each) for each in product(*groups) if each]
 
@@ -77,7 +83,7 @@ class Epo:
             )
             self._token, lifetime = str(dig(granted, "access_token") or ""), str(dig(granted, "expires_in"))
             if not self._token or not lifetime.isdecimal():
-                raise Refused(f"{self.name} gave no access token. Check sources.epo_url, and its key in .env.")
+                raise Unrecognised(f"{self.name} gave no access token. Check sources.epo_url, and its key in .env.")
             keep_secret(self._token)
             self._expires = time.monotonic() + 0.9 * int(lifetime)
         return self._token
@@ -90,10 +96,12 @@ class Epo:
         millis = reply.number("Retry-After")
         light = re.search(r"\bsearch=(\w+):(\d{1,9})", reply.headers.get("X-Throttling-Control", ""))
         blocked = light and light[1] == "black"
-        if reply.status >= 400 and (blocked or millis is not None):
-            raise Retry("too many requests", 60 if millis is None else millis / 1000)
+        # Its check for robots answers 403 like a bad key, but passes by itself.
+        if reply.status >= 400 and (blocked or millis is not None or b"CLIENT.RobotDetected" in reply.content):
+            raise Retry("too many requests", _BLOCKED_SECONDS if millis is None else millis / 1000)
         if light:
-            self._http.pause(millis / 1000 if blocked and millis else 60 / max(int(light[2]), 1))
+            gap = 60 / max(_SHARE_OF_ALLOWANCE * int(light[2]), 1)
+            self._http.pause(millis / 1000 if blocked and millis else gap)
 
 
 class _StaleToken(Exception):
@@ -108,6 +116,13 @@ def _words(text: str) -> str:
 def _in_text(phrase: str) -> str:
     """OPS does not stem, so a plural is cut back to find the singular too."""
     return 'ta="' + re.sub(r"(?<=[a-z]{4})(ies|s)$", "*", _words(phrase)) + '"'
+
+
+def _in_class(symbol: str) -> str:
+    """OPS knows the tree: `/low` takes in all that is below a group. A range is searched as its main group."""
+    if len(symbol) <= len("H01M"):
+        return f"cpc={symbol}"
+    return f"cpc=/low {symbol if '/' in symbol and '-' not in symbol else main_group(symbol) + '/00'}"
 
 
 def _packed(clauses: Iterable[str], most_words: int) -> list[str]:
@@ -132,14 +147,13 @@ def _read(reply: Reply) -> Page | None:
     except (ElementTree.ParseError, LookupError, ValueError):
         search = None
     if search is None or not (total := search.get("total-result-count", "")).isdecimal():
-        raise Retry("it sent no complete list of patents")
+        raise WrongShape("it sent no complete list of patents")
     return Page(int(total), [_patent(document) for document in search.iterfind(".//{*}exchange-document")])
 
 
 def _patent(document: Element) -> dict[str, Any]:
     number = "".join(document.get(part, "") for part in ("country", "doc-number", "kind"))
     applicants = "applicants/applicant{}/applicant-name/name"
-    claims = "priority-claim/document-id[@document-id-type='docdb']"
     return {
         "patent_id": number,
         "family_id": document.get("family-id"),
@@ -157,9 +171,18 @@ def _patent(document: Element) -> dict[str, Any]:
             for symbol in _all(document, "patent-classification")
             if _texts(symbol, "section")
         ],
-        "priority_numbers": [_joined(claim, ["country", "doc-number", "kind"]) for claim in _all(document, claims)],
+        "priority_numbers": [number for claim in _all(document, "priority-claim") if (number := _claimed(claim))],
         "url": f"https://worldwide.espacenet.com/patent/search?q=pn%3D{number}",
     }
+
+
+def _claimed(claim: Element) -> str | None:
+    """Replies mostly give only the epodoc form, which leaves out the usual kind code, A."""
+    for docdb in _all(claim, "document-id[@document-id-type='docdb']"):
+        return _joined(docdb, ["country", "doc-number", "kind"])
+    for number in _texts(claim, "document-id[@document-id-type='epodoc']/doc-number"):
+        return number + "A" * number[-1].isdigit()
+    return None
 
 
 def _all(element: Element, path: str) -> list[Element]:

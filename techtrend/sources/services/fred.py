@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from requests.utils import default_user_agent
+
 from techtrend.core.batch import Batch
 from techtrend.core.errors import SourceError
 from techtrend.sources.files.documents import dig
@@ -44,7 +46,9 @@ def releases(http: Http, url: str, series: str, key: str) -> Iterator[Batch]:
 
 
 def revised(http: Http, url: str, series: str) -> Iterator[Batch]:
-    reply = http.get(f"{url}/graph/fredgraph.csv", params={"id": series}, accept=(404,))
+    # This address never answers a User-Agent that it does not know.
+    headers = {"User-Agent": default_user_agent()}
+    reply = http.get(f"{url}/graph/fredgraph.csv", params={"id": series}, headers=headers, accept=(404,))
     heading, *lines = reply.content.decode("utf-8-sig", errors="replace").splitlines() or [""]
     if heading.upper() not in (f"DATE,{series}", f"OBSERVATION_DATE,{series}"):
         raise _unknown(series, reply)

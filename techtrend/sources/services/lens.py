@@ -8,18 +8,18 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from techtrend.core.errors import SourceError, TransientSourceError
-from techtrend.core.links import cpc_pattern
+from techtrend.core.links import cpc_clause
 from techtrend.core.run import utc_now
 from techtrend.sources.files.documents import dig
 from techtrend.sources.files.replies.lens import lens_patents
-from techtrend.sources.http import Http, Refused, Reply, Retry
-from techtrend.sources.services.patent_search import Page, Search
+from techtrend.sources.http import Http, Refused, Reply, Retry, Unrecognised
+from techtrend.sources.services.patent_search import LATE, Page, Search
 
 # Paths in the reply, which are not the names that a query uses.
 _INCLUDE = (
     *("lens_id", "jurisdiction", "doc_number", "kind", "date_published", "publication_type", "abstract"),
     *("biblio.invention_title", "biblio.priority_claims", "biblio.application_reference", "biblio.parties"),
-    *("biblio.classifications_cpc", "families.simple_family"),
+    *("biblio.classifications_cpc", "families.simple_family", "biblio.cited_by", "legal_status"),
 )
 _SCROLL = {"scroll": "1m", "include": _INCLUDE}
 _PAGE_SIZE = 100
@@ -28,6 +28,7 @@ _MOST_SCROLLS = 3
 
 class Lens:
     name, layout, most_records = "Lens", "lens", math.inf
+    refetch_ages = (LATE,)
 
     def __init__(self, client: Callable[..., Http], url: str, token: str) -> None:
         headers = {"Authorization": f"Bearer {token}"}
@@ -37,7 +38,7 @@ class Lens:
     def queries(self, search: Search) -> list[str]:
         any_of = _phrases(search.names, "applicant.name", "owner_all.name")
         any_of += _phrases(search.phrases, "title", "abstract")
-        any_of += [{"query_string": {"query": f"class_cpc.symbol:{cpc_pattern(symbol)}"}} for symbol in search.cpc]
+        any_of += [{"query_string": {"query": cpc_clause(symbol)}} for symbol in search.cpc]
         if search.groups:
             groups = [{"bool": {"should": _phrases(group, "title", "abstract")}} for group in search.groups]
             any_of.append({"bool": {"must": groups}})
@@ -80,7 +81,7 @@ class Lens:
         """404 means no results, but also a wrong address, which must not pass for a company with no patents."""
         if not self._address_checked:
             if self._http.get(f"{self._url}/subscriptions/patent_api/usage", accept=[404]).status == 404:
-                raise Refused(f"There is no Lens API at {self._url}. Check sources.lens_url.")
+                raise Unrecognised(f"There is no Lens API at {self._url}. Check sources.lens_url.")
             self._address_checked = True
 
     def _judge(self, reply: Reply) -> None:

@@ -9,8 +9,7 @@ from techtrend.core.batch import Batch
 from techtrend.core.errors import SourceError
 from techtrend.sources.files.documents import dig
 from techtrend.sources.files.kinds.earnings import sec_batch
-from techtrend.sources.files.replies.sec import CONCEPTS
-from techtrend.sources.http import Http, Refused, Reply
+from techtrend.sources.http import Http, Refused, Reply, Unrecognised
 from techtrend.sources.marks import Mark
 
 NAME = "SEC"
@@ -34,12 +33,15 @@ class Edgar:
         """Every quarter each time, since a split restates them all. An unchanged history is not stored again."""
         if (number := self._numbers.get(ticker)) is None:
             raise SourceError(f"The SEC lists no company as {ticker}. Load its earnings from a file.")
-        for concept in CONCEPTS:
-            url = f"{self._facts_url}/api/xbrl/companyconcept/CIK{number:010d}/us-gaap/{concept}.json"
-            if (reply := self._http.get(url, accept=(404,))).status != 404:
-                yield replace(sec_batch(reply.json(), ticker, NAME), watermarks={mark.name: today.isoformat()})
-                return
-        raise SourceError(f"{ticker} files no earnings per share under US rules. Load them from a file.")
+        # Not `companyconcept`, which is smaller, but answers for some companies with no data.
+        reply = self._http.get(f"{self._facts_url}/api/xbrl/companyfacts/CIK{number:010d}.json", accept=(404,))
+        if reply.status == 404:
+            raise SourceError(f"{ticker} files no earnings per share under US rules. Load them from a file.")
+        yield replace(sec_batch(reply.json(), ticker, NAME), watermarks={mark.name: today.isoformat()})
+
+    def first_listed(self, today: date) -> Iterator[Batch]:
+        """The earnings of the first company in the SEC's list, which is among the largest, to see that both work."""
+        return self.earnings(next(iter(self._numbers)), Mark(NAME, None), today)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -47,5 +49,5 @@ class Edgar:
         companies = listed.values() if isinstance(listed, dict) else ()
         numbers = {str(dig(company, "ticker")): dig(company, "cik_str") for company in companies}
         if not (numbers := {ticker: number for ticker, number in numbers.items() if isinstance(number, int)}):
-            raise Refused("The SEC's list of tickers cannot be read. Check next_day.sec_tickers_url.")
+            raise Unrecognised("The SEC's list of tickers cannot be read. Check next_day.sec_tickers_url.")
         return numbers

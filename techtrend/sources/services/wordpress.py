@@ -9,11 +9,11 @@ from typing import Any
 
 from techtrend.core.batch import Batch
 from techtrend.core.errors import SourceError
+from techtrend.core.privacy import feed_name, outlet
 from techtrend.sources.files.documents import dig
 from techtrend.sources.files.kinds.news import news_batch
 from techtrend.sources.http import Http, Reply
 from techtrend.sources.marks import Covered, Span
-from techtrend.sources.services.feeds import outlet
 
 GAP_SECONDS = 0.5
 _PAGE = {"per_page": 100, "orderby": "date", "order": "desc", "_fields": "id,date,date_gmt,link,title,excerpt"}
@@ -27,8 +27,15 @@ def stories(http: Http, site: str, covered: Covered, wanted: Span) -> Iterator[B
     for start, end in covered.gaps(*wanted, late=_LATE):
         for posts, reached in _pages(http, site, start - _ANY_ZONE, end + _ANY_ZONE):
             found = [_story(post, outlet(site)) for post in posts if _is_near(post, start, end)]
-            batch = news_batch(found, outlet(site), "wordpress", site)
+            batch = news_batch(found, outlet(site), "wordpress", feed_name(site))
             yield replace(batch, watermarks=covered.add(max(reached, start), end))
+
+
+def newest(http: Http, site: str) -> Batch:
+    """One post, to see that the archive works."""
+    query = _PAGE | {"per_page": 1}
+    posts, _ = http.request("GET", f"{site}/wp-json/wp/v2/posts", params=query, accept=[400], parse=_read)
+    return news_batch([_story(post, outlet(site)) for post in posts], outlet(site), "wordpress")
 
 
 def _pages(http: Http, site: str, after: datetime, before: datetime) -> Iterator[tuple[list[Any], datetime]]:
@@ -48,7 +55,7 @@ def _pages(http: Http, site: str, after: datetime, before: datetime) -> Iterator
             return
         local, utc = _time(posts[-1], "date"), _time(posts[-1], "date_gmt")
         if local is None or utc is None or local > before:
-            raise SourceError(f"{site} ignored the dates that were asked for. Remove it from sources.wordpress.")
+            raise SourceError(f"{http.source} ignored the dates it was given. Remove it from sources.wordpress.")
         yield new, utc + _SECOND
         # Pages are counted only within one second, which an import can fill with hundreds of posts.
         if local + _SECOND < before:

@@ -20,6 +20,9 @@ FEWEST_POSTS = 10
 """That one request may ask for."""
 
 _MOST_POSTS = 100
+_FIELDS_PARAMETERS = ("tweet.fields", "post.fields")
+"""X's guides use the first name, and its specification the second."""
+_ID_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657_000)
 _REACH = timedelta(days=7) - timedelta(hours=1)
 # X refuses an end time in the last ten seconds.
 _SETTLING = timedelta(minutes=1)
@@ -65,28 +68,55 @@ def search(
     query, end = f"${ticker} lang:en -is:retweet", now - _SETTLING
     start = max(now - _REACH, datetime.fromisoformat(mark.value) if mark.value else datetime.min)
     left = min(allowance.left_today, max(FEWEST_POSTS, allowance.left_today // sharing))
-    asked = {"query": query, "tweet.fields": "created_at", "start_time": _stamp(start), "end_time": _stamp(end)}
+    asked = {"query": query, "start_time": _stamp(start), "end_time": _stamp(end)}
     nothing, token = tweet_batch([], NAME, query), None
     while left >= FEWEST_POSTS and _stamp(start) < _stamp(end):
         page = min(left, _MOST_POSTS)
         # Charged before it is asked for: a reply that is lost, or a process that is killed, may still be billed.
         yield replace(nothing, watermarks=allowance.charge(page))
         try:
-            reply = http.get_json(
-                f"{url}/2/tweets/search/recent", params=asked | {"max_results": page, "next_token": token}
-            )
+            reply = _ask(http, url, asked | {"max_results": page, "next_token": token})
         except Refused as refusal:
             if refusal.until or not isinstance(refusal, Unavailable):
                 yield replace(nothing, watermarks=allowance.charge(-page))
             raise
         posts = _posts(reply)
-        rows = [{"ticker": ticker, "created_at": dig(post, "created_at"), "text": dig(post, "text")} for post in posts]
+        rows = [{"ticker": ticker, "created_at": _posted(post), "text": dig(post, "text")} for post in posts]
         moved = allowance.charge(len(posts) - page) | {mark.name: end.isoformat()}
         http.quota_left = allowance.left_this_month
         yield replace(tweet_batch(rows, NAME, query), watermarks=moved)
         left, token = left - len(posts), dig(reply, "meta", "next_token")
         if not (posts and token):
             return
+
+
+def count_posts(http: Http, url: str) -> int:
+    """The cheapest question that needs the token: it is charged as one post."""
+    reply = http.get_json(f"{url}/2/tweets/counts/recent", params={"query": "$AAPL", "granularity": "day"})
+    if not isinstance(counts := dig(reply, "data"), list):
+        raise SourceError(f"X sent no counts: {str(reply)[:200]}. Check sentiment.x_url.")
+    return len(counts)
+
+
+def _ask(http: Http, url: str, query: dict[str, Any]) -> Any:
+    for parameter in _FIELDS_PARAMETERS:
+        options = {"params": query | {parameter: "created_at"}, "accept": [400]}
+        reply, document = http.request(
+            "GET", f"{url}/2/tweets/search/recent", parse=lambda reply: (reply, Http.parse_json(reply)), **options
+        )
+        if reply.status != 400:
+            return document
+        if parameter.encode() not in reply.content:
+            break
+    raise Refused(f"X does not accept the search: {reply.summary}. Check sentiment.x_url, or update techtrend.")
+
+
+def _posted(post: Any) -> Any:
+    """Where X leaves the time out, it is in the id, whose upper bits count milliseconds."""
+    number = str(dig(post, "id"))
+    if dig(post, "created_at") or not re.fullmatch(r"[0-9]{16,19}", number):
+        return dig(post, "created_at")
+    return _stamp(_ID_EPOCH + timedelta(milliseconds=int(number) >> 22))
 
 
 def _posts(reply: Any) -> list[Any]:

@@ -37,6 +37,8 @@ _COLUMNS = {
 _ACTIONS = ["Dividends", "Stock Splits", "Capital Gains"]
 _CUT_SHORT = ("IncompleteRead", "ChunkedEncodingError")
 """As curl_cffi and as requests call it."""
+_TOO_SLOW = ("Timeout", "ReadTimeout")
+_CHART = "https://query2.finance.yahoo.com/v8/finance/chart/"
 _ROUNDING = 1e-4
 # Closing auctions and delayed quotes can still change a bar just after the bell.
 _SETTLING = timedelta(hours=1)
@@ -73,18 +75,16 @@ class Yahoo:
             # It keeps replies for the life of the process, errors included.
             YfData.cache_get.cache_clear()
             try:
-                return question(yfinance.Ticker(quote(ticker, safe="^=&"), session=self._session))
+                return self._answer(ticker, question)
             except exceptions.YFRateLimitError:
                 raise Unavailable(f"{NAME} is limiting requests from this address. Try again later.") from None
-            except exceptions.YFTickerMissingError:
-                raise SourceError(
-                    f"{NAME} has no prices for {ticker}. If it was renamed or delisted, correct it in the settings."
-                ) from None
             except (json.JSONDecodeError, exceptions.YFDataException):
                 raise Retry("it sent an error page") from None
             except OSError as error:
                 if type(error).__name__ in _CUT_SHORT:
                     raise Retry("its reply was cut short") from None
+                if type(error).__name__ in _TOO_SLOW:
+                    raise Retry(f"it did not send {ticker} in time") from None
                 raise Retry("it cannot be reached", whole_source=True) from None
             except (exceptions.YFException, LookupError, TypeError, ValueError, AttributeError) as error:
                 # Without curl_cffi, yfinance's own handler of a failed connection breaks.
@@ -93,6 +93,30 @@ class Yahoo:
                 raise SourceError(f"yfinance cannot read {ticker} ({error!r}). Try a newer yfinance.") from None
 
         return self._http.retrying(attempt)
+
+    def _answer(self, ticker: str, question: Callable[[yfinance.Ticker], Any]) -> Any:
+        symbol = quote(ticker, safe="^=&")
+        try:
+            return question(yfinance.Ticker(symbol, session=self._session))
+        except exceptions.YFTickerMissingError:
+            # yfinance calls any error of Yahoo's a delisting, and keeps the status to itself.
+            last_day = {"range": "1d", "interval": "1d"}
+            reply = YfData(session=self._session).get(_CHART + symbol, params=last_day, timeout=self._timeout)
+            has_prices = dig(reply.json(), "chart", "result", 0, "timestamp")
+            if reply.status_code != 404 and (reply.status_code != 200 or has_prices):
+                raise Retry(f"it sent an error in place of {ticker}") from None
+            raise SourceError(
+                f"{NAME} has no prices for {ticker}. If it was renamed or delisted, give its ticker in the watchlist."
+            ) from None
+
+    @property
+    def _timeout(self) -> tuple[float, float]:
+        """To connect, and for the reply, which may hold decades."""
+        return CONNECT_SECONDS, self._http.reply_seconds
+
+    def last_weeks(self, ticker: str, until: datetime) -> Batch:
+        """To see that the service works."""
+        return _batch([self._days(ticker, (until - OVERLAP).date(), until)], {})
 
     def prices(self, ticker: str, stored: pd.DataFrame, first: date, until: datetime, mark: Mark) -> Iterator[Batch]:
         """The whole history, if it is new to us or was restated since `stored`, its last weeks. Else see `updates`."""
@@ -113,7 +137,7 @@ class Yahoo:
 
     def _days(self, ticker: str, first: date, until: datetime) -> pd.DataFrame:
         def history(share: yfinance.Ticker) -> pd.DataFrame:
-            bars = share.history(start=f"{first}", auto_adjust=False, actions=True, timeout=CONNECT_SECONDS)
+            bars = share.history(start=f"{first}", auto_adjust=False, actions=True, timeout=self._timeout)
             bell = dig(share.get_history_metadata(), "currentTradingPeriod", "regular", "end")
             # A row without prices is one that Yahoo has yet to fill, or a dividend on a day with no trade.
             bars = bars[(bars.index < _first_unfinished_day(bars.index.tz, bell)) & bars["Close"].notna()]

@@ -1,10 +1,10 @@
-"""Finding what is missing or broken in a home. Nothing in it is changed, and no data service is contacted."""
+"""Finding what is missing or broken in a home. Nothing in it is changed, and only `online` contacts data services."""
 
 import os
 import shutil
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Literal, NamedTuple
 
 from techtrend.core.errors import TechtrendError
@@ -13,9 +13,13 @@ from techtrend.core.settings import Settings, load_settings
 from techtrend.core.settings.sources import TOKENS
 from techtrend.pretrained.embedding import embed
 from techtrend.pretrained.tagger import load_tagger
-from techtrend.storage.status import SOURCES, freshness_query
+from techtrend.storage.sources import read_sources
+from techtrend.storage.status import freshness_query
 from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.health.alerts import ALERT_URL, alert_channel
+from techtrend.tasks.health.online import Verdict, probe_sources
+from techtrend.tasks.ingest.fetch import removed_sources
+from techtrend.tasks.runtime.context import Context, reading
 from techtrend.tasks.runtime.dask_map import ClusterMap
 
 _SPARE_BYTES = 200e6
@@ -25,12 +29,16 @@ _STALE_AFTER_DAYS = {"news": 3, "prices": 7, "patents": 62}
 
 class Check(NamedTuple):
     name: str
-    result: Literal["ok", "note", "problem"]
+    result: Literal["ok", "note", "problem"] | Verdict
     """A problem makes runs fail or exposes a secret. A note is something that could be better."""
     finding: str
 
+    @property
+    def failed(self) -> bool:
+        return self.result in ("problem", "refused", "changed")
 
-def check_home(home: Home) -> Iterator[Check]:
+
+def check_home(home: Home, *, online: bool = False) -> Iterator[Check]:
     yield _check_folder(home)
     yield from _check_secrets(home)
     yield from _check_inputs(home)
@@ -42,8 +50,15 @@ def check_home(home: Home) -> Iterator[Check]:
     found = str(home.settings_file) if home.settings_file.exists() else "The defaults; `techtrend init` writes a file."
     yield Check("settings", "ok", found)
     yield from _check_tools(settings)
-    yield _check_patent_keys(home)
     yield _check_alerts(home)
+    context = reading(even_if_empty=True, home=home.root)
+    if online and not settings.offline:
+        yield from map(Check._make, probe_sources(context))
+        return
+    if online:
+        yield Check("sources", "note", "None was asked, since `offline` is set.")
+    yield _check_patent_keys(home)
+    yield from _check_last_fetches(context)
 
 
 def _check_folder(home: Home) -> Check:
@@ -64,11 +79,10 @@ def _check_secrets(home: Home) -> Iterator[Check]:
 
 
 def _check_inputs(home: Home) -> Iterator[Check]:
-    days_old, sources = {}, []
+    days_old = {}
     if home.warehouse.exists() or home.snapshot.exists():
         try:
             days_old = Warehouse(home).frame(freshness_query()).set_index("kind")["days_old"].dropna().to_dict()
-            sources = Warehouse(home).frame(SOURCES).query("state == 'stale'").to_dict("records")
         except TechtrendError as error:
             yield Check("warehouse", "problem", str(error))
             return
@@ -80,8 +94,18 @@ def _check_inputs(home: Home) -> Iterator[Check]:
             yield Check(kind, "note", f"The newest rows are {days_old[kind]:,} days old. {remedy}")
         else:
             yield Check(kind, "ok", f"The newest rows are {max(days_old[kind], 0)} days old.")
-    for source in sources:
-        yield Check(source["source"], "problem", f"Its last fetch failed. {source['problem']}")
+
+
+def _check_last_fetches(context: Context) -> Iterator[Check]:
+    if not context.home.warehouse.exists():
+        return
+    # A warehouse that cannot be read has been reported with the inputs.
+    with suppress(TechtrendError):
+        removed = removed_sources(context)
+        for row in read_sources(context.warehouse):
+            if row.state == "stale" and row not in removed:
+                result: Literal["note", "problem"] = "note" if row.chosen is False else "problem"
+                yield Check(row.source, result, f"Its last fetch failed. {row.problem}")
 
 
 def _check_patent_keys(home: Home) -> Check:

@@ -1,6 +1,6 @@
 """What a kind's fetcher is given, and what it hands back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from typing import Any
@@ -25,6 +25,19 @@ class Job:
     """A generator. Each batch is stored before the next is asked for. None gives the source's other jobs a turn."""
     optional: bool = False
     """If the source does not have it, that is a warning and does not make the source stale."""
+    chosen: bool = True
+    """The user asked for it. If not, any failure is a warning, and a source that keeps failing is given a rest."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One small question to a source, for `doctor --online`."""
+
+    source: str
+    ask: Callable[[], object] | None = None
+    """Raises as a fetch would. It may return a batch, or a generator whose first batch is looked at."""
+    missing_key: str | None = None
+    """In place of `ask`: what to set."""
 
 
 @dataclass
@@ -33,15 +46,19 @@ class Fetch:
     budget: Budget
     watermarks: dict[str, str]
     notices: list[Notice]
-    clients: dict[str, Http] = field(default_factory=dict)
+    clients: dict[tuple[str, int], Http] = field(default_factory=dict)
     gathered: dict[str, Iterable[Batch]] = field(default_factory=dict)
     """By source: a generator of what its jobs have held back, to be stored when they end, however they end."""
+
+    @property
+    def now(self) -> datetime:
+        return utc_now()
 
     @property
     def until(self) -> datetime:
         """UTC: now or, in a replay, the end of its day."""
         run = self.context.run
-        return utc_now() if run.live else datetime.combine(run.as_of + timedelta(days=1), time())
+        return self.now if run.live else datetime.combine(run.as_of + timedelta(days=1), time())
 
     def mark(self, name: str) -> Mark:
         """A replay has watermarks of its own, so that it never moves those of live runs."""
@@ -51,10 +68,20 @@ class Fetch:
 
     def covered(self, name: str) -> Covered:
         """Shared with replays, which can only add spans that they have really fetched."""
-        return Covered(Mark(name, self.watermarks.get(name)))
+        return Covered(self.shared_mark(name))
 
-    def http(self, source: str, **options: Any) -> Http:
-        """The source's client, which keeps to this fetch's time. `options` are those of `Http`."""
-        if source not in self.clients:
-            self.clients[source] = Http(source, self.budget, **options)
-        return self.clients[source]
+    def shared_mark(self, name: str) -> Mark:
+        return Mark(name, self.watermarks.get(name))
+
+    def http(self, source: str, connection: int = 0, **options: Any) -> Http:
+        """The source's client, which keeps to this fetch's time. `options` are those of `Http`.
+
+        A client serves one thread, so a source that is asked from several numbers its connections.
+        """
+        if (source, connection) not in self.clients:
+            self.clients[source, connection] = Http(source, self.budget, **options)
+        return self.clients[source, connection]
+
+    def close(self) -> None:
+        for client in self.clients.values():
+            client.close()

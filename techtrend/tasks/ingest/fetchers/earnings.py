@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from techtrend.core.notice import Notice
 from techtrend.sources.services import sec
-from techtrend.tasks.ingest.jobs import Fetch, Job
+from techtrend.tasks.ingest.jobs import Fetch, Job, Probe
 from techtrend.tasks.prices.tickers import followed_tickers
 
 
@@ -18,8 +18,18 @@ def jobs(fetch: Fetch) -> Iterator[Job]:
         )
         fetch.notices.append(Notice("info", None, message))
         return
-    headers = {"User-Agent": settings.sec_contact}
-    http = fetch.http(sec.NAME, headers=headers, judge=sec.judge, gap_seconds=sec.GAP_SECONDS)
-    edgar = sec.Edgar(http, settings.sec_url, settings.sec_tickers_url)
+    edgar = _edgar(fetch)
     for ticker in sorted(marks, key=lambda ticker: marks[ticker].value or ""):
         yield Job(sec.NAME, ticker, edgar.earnings(ticker, marks[ticker], today), optional=not settings.tickers)
+
+
+def probes(fetch: Fetch) -> Iterator[Probe]:
+    if fetch.context.settings.next_day.sec_contact:
+        yield Probe(sec.NAME, lambda: _edgar(fetch).first_listed(fetch.now.date()))
+
+
+def _edgar(fetch: Fetch) -> sec.Edgar:
+    settings = fetch.context.settings.next_day
+    headers = {"User-Agent": settings.sec_contact}
+    http = fetch.http(sec.NAME, headers=headers, judge=sec.judge, gap_seconds=sec.GAP_SECONDS)
+    return sec.Edgar(http, settings.sec_url, settings.sec_tickers_url)

@@ -1,10 +1,11 @@
 """Economic series: those named in the settings, from FRED."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from techtrend.core.notice import Notice
 from techtrend.sources.services import fred
-from techtrend.tasks.ingest.jobs import Fetch, Job
+from techtrend.tasks.ingest.jobs import Fetch, Job, Probe
 
 
 def jobs(fetch: Fetch) -> Iterator[Job]:
@@ -18,3 +19,8 @@ def jobs(fetch: Fetch) -> Iterator[Job]:
             yield Job(fred.NAME, series, fred.releases(http, settings.fred_url, series, key))
         else:
             yield Job(fred.NAME, series, fred.revised(http, settings.fred_keyless_url, series))
+
+
+def probes(fetch: Fetch) -> Iterator[Probe]:
+    if first := next(jobs(fetch), None):
+        yield Probe(fred.NAME, partial(iter, first.batches))

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from techtrend.core.notice import Notice
+from techtrend.sources.http import Http
 from techtrend.sources.services import x
-from techtrend.tasks.ingest.jobs import Fetch, Job
+from techtrend.tasks.ingest.jobs import Fetch, Job, Probe
 from techtrend.tasks.prices.tickers import followed_tickers
 
 
@@ -23,7 +24,7 @@ def jobs(fetch: Fetch) -> Iterator[Job]:
     elif allowance.left_today < x.FEWEST_POSTS:
         reason = f"This month's ${settings.x_monthly_dollars:g} for X is spent up to today. More is released each day."
     else:
-        http = fetch.http(x.NAME, secrets=[token], headers={"Authorization": f"Bearer {token}"}, judge=x.judge)
+        http = _client(fetch, token)
         # Longest unfetched first, so that a small allowance goes round.
         for done, ticker in enumerate(sorted(marks, key=lambda ticker: marks[ticker].value or "")):
             yield Job(
@@ -31,3 +32,17 @@ def jobs(fetch: Fetch) -> Iterator[Job]:
             )
         return
     fetch.notices.append(Notice("info", None, reason))
+
+
+def probes(fetch: Fetch) -> Iterator[Probe]:
+    home, settings = fetch.context.home, fetch.context.settings.sentiment
+    if not settings.x_monthly_dollars:
+        return
+    if token := home.secret("X_BEARER_TOKEN"):
+        yield Probe(x.NAME, lambda: x.count_posts(_client(fetch, token), settings.x_url))
+    else:
+        yield Probe(x.NAME, missing_key=f"Set X_BEARER_TOKEN in {home.secrets_file}.")
+
+
+def _client(fetch: Fetch, token: str) -> Http:
+    return fetch.http(x.NAME, secrets=[token], headers={"Authorization": f"Bearer {token}"}, judge=x.judge)
