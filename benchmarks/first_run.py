@@ -21,7 +21,8 @@ from techtrend.sources.marks import Covered, Mark
 from techtrend.sources.services import hacker_news
 
 DAYS = 730
-REQUESTS = (76, 300)
+REQUESTS = (76, 300, 530)
+"""The last is what 90 seconds gave against a loopback server that takes half a second to answer."""
 DATES = ("2024-11-15", "2025-06-15", "2026-01-15", "2026-08-22")
 
 

@@ -287,9 +287,9 @@ def test_a_large_filers_history_grows_every_night_and_its_slice_size_is_kept(epo
     oldest = []
     for searches in (12, 5, 5, 5, 5):
         epo.searches_left = searches
-        done = fetched("patents", patent_years=1)
-        oldest.append(done.rows["publication_date"].min())
-        assert done.rows["publication_date"].max().date() == clock.now.date() - timedelta(days=1)
+        published = fetched("patents", patent_years=1).table("observed.patents")["publication_date"]
+        oldest.append(published.min())
+        assert published.max().date() == clock.now.date() - timedelta(days=1)
         clock.now += timedelta(days=1)
     assert min((earlier - later).days for earlier, later in pairwise(oldest)) >= 3
 

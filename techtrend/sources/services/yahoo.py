@@ -12,6 +12,7 @@ import pandas as pd
 import platformdirs
 import requests
 import yfinance
+from urllib3.exceptions import ReadTimeoutError
 from yfinance import exceptions
 from yfinance.data import YfData
 
@@ -81,15 +82,11 @@ class Yahoo:
             except (json.JSONDecodeError, exceptions.YFDataException):
                 raise Retry("it sent an error page") from None
             except OSError as error:
-                if type(error).__name__ in _CUT_SHORT:
-                    raise Retry("its reply was cut short") from None
-                if type(error).__name__ in _TOO_SLOW:
-                    raise Retry(f"it did not send {ticker} in time") from None
-                raise Retry("it cannot be reached", whole_source=True) from None
+                raise _network_failure(error, ticker) from None
             except (exceptions.YFException, LookupError, TypeError, ValueError, AttributeError) as error:
                 # Without curl_cffi, yfinance's own handler of a failed connection breaks.
                 if isinstance(error.__context__, OSError):
-                    raise Retry("it cannot be reached", whole_source=True) from None
+                    raise _network_failure(error.__context__, ticker) from None
                 raise SourceError(f"yfinance cannot read {ticker} ({error!r}). Try a newer yfinance.") from None
 
         return self._http.retrying(attempt)
@@ -146,6 +143,16 @@ class Yahoo:
 
         days = self.ask(ticker, history).reset_index(drop=True)
         return days[days["date"] < until].assign(ticker=ticker)
+
+
+def _network_failure(error: OSError, ticker: str) -> Retry:
+    """Only a failure to connect says anything about the other shares."""
+    if type(error).__name__ in _CUT_SHORT:
+        return Retry("its reply was cut short")
+    # requests calls a time-out in the middle of a body a ConnectionError.
+    if type(error).__name__ in _TOO_SLOW or isinstance(error.__context__, ReadTimeoutError):
+        return Retry(f"it did not send {ticker} in time")
+    return Retry("it cannot be reached", whole_source=True)
 
 
 def _batch(shares: list[pd.DataFrame], watermarks: dict[str, str]) -> Batch:
