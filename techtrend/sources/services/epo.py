@@ -171,7 +171,7 @@ def _patent(document: Element) -> dict[str, Any]:
             for symbol in _all(document, "patent-classification")
             if _texts(symbol, "section")
         ],
-        "priority_numbers": [number for claim in _all(document, "priority-claim") if (number := _claimed(claim))],
+        "priority_numbers": list(filter(None, map(_claimed, _all(document, "priority-claim")))),
         "url": f"https://worldwide.espacenet.com/patent/search?q=pn%3D{number}",
     }
 

@@ -28,8 +28,8 @@ _INDEXING_DELAY = timedelta(hours=1)
 _EPOCH, _SECOND = datetime(1970, 1, 1), timedelta(seconds=1)
 _NEWEST = timedelta(days=14)
 """Fetched whole before any sampling: these days decide which bursts are under way."""
-_AGE_SCALE = timedelta(days=120)
-"""At this age the sample is half as dense as at the start, since the ranking weighs recent stories most."""
+_AGE_SCALE = timedelta(days=20)
+"""The sample thins out as 1 / (age + this), since the ranking weighs recent stories most. Chosen on 2016 to 2020."""
 _PAGES_IN_A_SHORT_GAP = 4
 
 
@@ -68,7 +68,8 @@ def next_windows(gaps: Sequence[Span], now: datetime, page_length: timedelta, co
         start, end = gap
         return end > now - _NEWEST, (end - start) / (now - end + (end - start) / 2 + _AGE_SCALE)
 
-    left, windows = list(gaps), []
+    left = list(gaps)
+    windows: list[Span] = []
     while left and len(windows) < count:
         start, end = gap = max(left, key=urgency)
         left.remove(gap)

@@ -100,7 +100,7 @@ def count_posts(http: Http, url: str) -> int:
 
 def _ask(http: Http, url: str, query: dict[str, Any]) -> Any:
     for parameter in _FIELDS_PARAMETERS:
-        options = {"params": query | {parameter: "created_at"}, "accept": [400]}
+        options: dict[str, Any] = {"params": query | {parameter: "created_at"}, "accept": [400]}
         reply, document = http.request(
             "GET", f"{url}/2/tweets/search/recent", parse=lambda reply: (reply, Http.parse_json(reply)), **options
         )
