@@ -1,6 +1,7 @@
 """The [fields.NAME] sections."""
 
 import re
+from typing import Annotated
 
 from pydantic import Field, field_validator
 
@@ -35,6 +36,8 @@ class FieldSettings(Section):
     """Any text that holds one of these is outside."""
     cpc: tuple[str, ...] = ()
     """Any patent in one of these CPC classes, such as H01M, H02J7 or the range G06N3/02-10, is inside."""
+    arxiv: tuple[Annotated[str, Field(pattern=r"^[a-z-]+(\.[A-Za-z-]+)?$")], ...] = ()
+    """arXiv categories, such as cs.LG, whose papers are fetched if they hold the field's words."""
     companies: tuple[str, ...] = ()
     """Companies that are always followed in this field."""
     feeds: tuple[str, ...] = ()

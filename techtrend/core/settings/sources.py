@@ -64,6 +64,14 @@ class SourceSettings(Section):
     """How far back a share's prices are fetched."""
     patent_years: int = Field(10, ge=1, le=100)
     """How far back patents are fetched, by publication date, newest first."""
+    openalex: bool = True
+    """Fetch a sample of each field's papers from OpenAlex. OPENALEX_KEY in .env gives ten times the daily quota."""
+    paper_years: int = Field(10, ge=1, le=100)
+    """How many whole years of papers are fetched."""
+    papers_per_fetch: int = Field(8000, ge=100, le=1_000_000)
+    """How many papers one run adds to a field's sample. Without a key, OpenAlex gives about 10,000 a day."""
+    most_papers: int = Field(30_000, ge=100, le=1_000_000)
+    """The size at which a field's sample stops growing."""
     news_seconds: float = Field(90, gt=0, le=86_400)
     """The time that one run may spend fetching news."""
     prices_seconds: float = Field(60, gt=0, le=86_400)
@@ -72,16 +80,22 @@ class SourceSettings(Section):
     """The same for patents."""
     scheduled_patents_seconds: float = Field(7200, gt=0, le=86_400)
     """The same in a scheduled run, for which nobody waits."""
+    papers_seconds: float = Field(90, gt=0, le=86_400)
+    """The same for papers."""
     other_seconds: float = Field(120, gt=0, le=86_400)
     """The same for each other kind of input."""
     hacker_news_url: BaseAddress = "https://hn.algolia.com/api/v1"
-    """Change this and the next three only for a mirror."""
+    """Change this and the addresses below only for a mirror."""
     yahoo_url: BaseAddress | None = None
     """https://HOST/PATH is then asked for as <yahoo_url>/HOST/PATH."""
     lens_url: BaseAddress = "https://api.lens.org"
     """The Lens API."""
     epo_url: BaseAddress = "https://ops.epo.org/3.2"
     """The EPO's Open Patent Services."""
+    openalex_url: BaseAddress = "https://api.openalex.org"
+    """The OpenAlex API."""
+    arxiv_url: BaseAddress = "https://oaipmh.arxiv.org/oai"
+    """arXiv's OAI-PMH service."""
 
     def chose(self, *keys: str) -> bool:
         """Whether the user set any of these keys. What is there only by default cannot make a run fail."""
