@@ -22,13 +22,14 @@ def brief(
     field: str | None = None,
     companies: Sequence[str] | str = (),
     all: bool = False,
+    documents: str | None = None,
 ) -> Path | str:
     """The newest stored results that match: the path of their page or, for "md", its first screen as text.
 
-    Nothing is computed. `companies` and `all` pick the results of `trends` with the same arguments.
+    Nothing is computed. `companies`, `all` and `documents` pick the results of `trends` with the same arguments.
     """
     if format not in ("html", "md"):
         raise InputError(f"There is no format '{format}'. Choose html or md.")
-    scope = replace(document_scope(companies, all), field=field or None)
+    scope = replace(document_scope(companies, all, documents=documents), field=field or None)
     context = stored_context(Home.locate(home), as_of=parse_date(as_of), preset=preset, scope=scope)
     return brief_text(context) if format == "md" else save_page(context, newest=as_of is None)

@@ -1,4 +1,4 @@
-"""The companies: why each is followed or left out, its price outlook, and its patents."""
+"""The companies: why each is followed or left out, its price outlook, and its documents."""
 
 from datetime import timedelta
 from functools import cached_property
@@ -9,13 +9,16 @@ from techtrend.core.companies import known_companies
 from techtrend.core.links import lens_search_link
 from techtrend.core.tables import news, prices
 from techtrend.core.tables import trends as trend_tables
+from techtrend.core.tables.news import WATCHED
 from techtrend.core.tables.runs import SCORES
+from techtrend.report.holders import holders
 from techtrend.report.news import bursts_with_stories
 from techtrend.report.plot import date_axis
 from techtrend.report.results import Results, Row, grouped, records, top_of_each
 from techtrend.report.wording import capital, with_plain_dates
 
 _NO_SIGNAL = "no price signal"
+_BY_NAME = "Asked for by name."
 _YEAR_AHEAD = 250
 _WEEKS_DRAWN = timedelta(weeks=78)
 
@@ -25,15 +28,35 @@ class Companies:
         self.results = results
         self._known = {company.name: company for company in known_companies(results.settings)}
         self.ours = {name for name, company in self._known.items() if company.ours}
+        self.watched = {name for name, company in self._known.items() if company.always}
         self.all = results.rows(news.COMPANY_SIGNALS, "rank")
         self.all += self._asked_for_by_name()
-        for place, company in enumerate(self.all, 1):
-            company.update(anchor=f"company-{place}", reason=capital(with_plain_dates(company["reason"])))
-        self.followed = [company for company in self.all if company["selected"]]
-        self.left_out = [company for company in self.all if not company["selected"]]
         self._add_news()
         self._add_prices()
-        self._add_patents()
+        self._add_documents()
+        followed = [row for row in self.all if row["selected"] and self._in_scope(row)]
+        self.followed_count, self.without_documents = len(followed), sum(row["unpatented"] for row in followed)
+        hidden = [row for row in self.all if not (self._in_scope(row) and self._has_evidence(row))]
+        self.unnamed = {row[key] for row in hidden for key in ("company", "ticker")} - {None}
+        """Names and tickers that the page must not show."""
+        self.all = [row for row in self.all if row["company"] not in self.unnamed]
+        for place, company in enumerate(self.all, 1):
+            reason = company["reason"].removeprefix(WATCHED).strip() or _BY_NAME
+            company.update(anchor=f"company-{place}", reason=capital(with_plain_dates(reason)))
+        self.followed = [company for company in self.all if company["selected"]]
+        self.left_out = [company for company in self.all if not company["selected"]]
+
+    def _in_scope(self, company: Row) -> bool:
+        """Where the news did not choose whose documents count, a company in the news belongs only if some are its."""
+        asked = company["call"] and self.results.asked_for(prices.PRICE_CALLS)
+        return bool(not self.results.narrowed or company["patents"] or company["analysed"] or asked)
+
+    def _has_evidence(self, company: Row) -> bool:
+        """One that is merely on the watchlist has nothing to show but that it is watched, which is private."""
+        shown = (
+            company["bursts"] or company["analysed"] or company["forecasts"] or company["closes"]
+        )
+        return bool(shown) or company["company"] not in self.watched
 
     def _asked_for_by_name(self) -> list[Row]:
         """`trends --company` and `forecast TICKER` give results for companies that the news step never saw."""
@@ -52,7 +75,7 @@ class Companies:
                 asked[by_ticker.get(call["ticker"], call["ticker"])] = call["ticker"]
         blank = dict.fromkeys(news.COMPANY_SIGNALS.column_names)
         return [
-            {**blank, "company": name, "ticker": ticker, "selected": True, "reason": "Asked for by name."}
+            {**blank, "company": name, "ticker": ticker, "selected": True, "reason": _BY_NAME}
             for name, ticker in asked.items()
             if name not in names
         ]
@@ -85,7 +108,8 @@ class Companies:
             year = next((row for row in ahead if row["horizon_days"] == _YEAR_AHEAD), None)
             company.update(call=call, outlook=outlook, forecasts=ahead, year=year, closes=closes[ticker])
 
-    def _add_patents(self) -> None:
+    def _add_documents(self) -> None:
+        analysed, kind = dict(holders(self.results.documents)), self.results.kind.name
         holdings = {row["company"]: row for row in self.results.rows(trend_tables.COMPANY_PATENTS)}
         filings = self.results[trend_tables.COMPANY_TRENDS]
         filings = filings[filings.company.isin([row["company"] for row in self.all]) & (filings.recent_families > 0)]
@@ -96,8 +120,13 @@ class Companies:
             company.update(
                 patents=holdings.get(name), trends=trends[name], lens=lens_search_link(applicants=applicants)
             )
-            held = company["patents"]
-            company["unpatented"] = not held["families"] if held else "patents" not in set(self.results.loads.kind)
+            held, company["analysed"] = company["patents"], analysed.get(name, 0)
+            company["unpatented"] = not held["families"] if held else kind not in set(self.results.loads.kind)
+
+    @property
+    def priced(self) -> bool:
+        """Whether share prices bear on any of them."""
+        return any(row["forecasts"] or row["closes"] for row in self.all) or self.results.settings.prices.gates
 
     @property
     def before_gate(self) -> list[Row]:

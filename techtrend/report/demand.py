@@ -1,4 +1,4 @@
-"""What developers post about: each technology's curve, its forecast, and the patent trend that means the same."""
+"""What developers post about: each technology's curve, its forecast, and the trend that means the same."""
 
 from datetime import datetime
 
@@ -32,7 +32,17 @@ class Demand:
             linked = [trends.by_id[link["trend_id"]] for link in links[name] if link["trend_id"] in trends.by_id]
             row.update(series=series[name], forecasts=forecasts[name], trends=linked)
             row["tone"] = _TONES.get(row["status"], "plain")
+        if not results.asked_for(posts.DEMAND):
+            linked_sets = {row["data_set"] for row in self.all if row["trends"]}
+            self.all = [row for row in self.all if row["data_set"] in linked_sets]
         self.data_sets = grouped(self.all, "data_set")
+
+    def first(self) -> dict[str, list[Row]]:
+        """For the first screen, by status. Beside trends, only the technologies that mean the same as one."""
+        moving = self.moving(self.all[0]["data_set"]) if self.all else {}
+        alone = self.results.asked_for(posts.DEMAND)
+        kept = {status: [row for row in rows if alone or row["trends"]] for status, rows in moving.items()}
+        return {status: rows for status, rows in kept.items() if rows}
 
     def linked_to(self, trend_id: str) -> list[Row]:
         return [row for row in self.all if any(trend["trend_id"] == trend_id for trend in row["trends"])]

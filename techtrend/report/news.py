@@ -6,20 +6,25 @@ import pandas as pd
 
 from techtrend.core.tables import news
 from techtrend.core.tables import trends as trend_tables
+from techtrend.report.holders import holders
 from techtrend.report.plot import Axis, date_axis
 from techtrend.report.results import Results, Row, grouped, records, top_of_each
+from techtrend.report.trends import Trends
 from techtrend.report.wording import capital, counted, day
 
 _TECHNOLOGY_THEMES, _OTHER_THEMES = 40, 20
+_LEADERS = 10
 _LONGEST_TIMELINE = timedelta(days=6 * 365)
 
 
 class News:
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, trends: Trends) -> None:
         self.results = results
         themes = results[news.THEMES].sort_values("rank")
-        self.count = len(themes)
         self.unpatented = results.rows(trend_tables.NEWS_ONLY_THEMES, "rank")
+        if results.narrowed and not results.asked_for(news.THEMES):
+            themes, self.unpatented = themes[_bearing_on(themes, results, trends)], []
+        self.count = len(themes)
         cited = themes.theme_id.isin([row["theme_id"] for row in self.unpatented])
         technical = themes.technology_rank <= _TECHNOLOGY_THEMES
         other = themes.technology_rank.isna()
@@ -41,10 +46,27 @@ class News:
     def technical(self) -> list[Row]:
         return [theme for theme in self.themes if theme["technology_rank"]]
 
+    def ahead_of_documents(self, owner: str | None) -> list[Row]:
+        """For the first screen. One organisation's documents, or grants alone, cannot show that a subject has none."""
+        window = self.results.first(trend_tables.TREND_WINDOWS)
+        return self.unpatented[:4] if window and not (owner or window["grants_only"]) else []
+
     def timeline(self) -> Axis:
         last = max(theme["end_date"] for theme in self.themes) + timedelta(days=1)
         first = min(theme["start_date"] for theme in self.themes)
         return date_axis(max(first, last - _LONGEST_TIMELINE), last)
+
+
+def _bearing_on(themes: pd.DataFrame, results: Results, trends: Trends) -> pd.Series:
+    """Whether each theme has a trend's phrase among its terms, or is mainly about a leading holder of the documents."""
+    leaders = {name for name, _ in holders(results.documents)[:_LEADERS]}
+    phrases = {phrase.casefold() for trend in trends.all for phrase in (trend["name"], *(trend["key_phrases"] or ()))}
+    bearing = [
+        not leaders.isdisjoint((row["companies"] or ())[:1])
+        or not phrases.isdisjoint(term.casefold() for term in row["terms"] or ())
+        for row in records(themes)
+    ]
+    return pd.Series(bearing, themes.index, dtype=bool)
 
 
 def _sentence(theme: Row) -> str:

@@ -1,13 +1,14 @@
-"""What a brief was made from: its runs, settings, inputs, and the credit that their owners ask for."""
+"""What a brief was made from: its inputs, seed and versions, and the credit that their owners ask for."""
 
 import base64
 import json
 import re
-from collections.abc import Iterator
-from pathlib import PurePath
-from typing import Any
+from collections.abc import Collection
+
+import pandas as pd
 
 from techtrend.core.errors import SettingsError
+from techtrend.report.privacy import source_name
 from techtrend.report.results import Results, Row, records
 
 # A word in a load's layout, then the wording and address of its credit.
@@ -27,16 +28,14 @@ _CREDITS = {
     "sec": ("Earnings from SEC EDGAR", "https://www.sec.gov/edgar"),
     "alpha": ("Earnings from Alpha Vantage", "https://www.alphavantage.co/"),
 }
-# The page is sent on, and a private feed's address may hold a password or a key.
-_PRIVATE_PARTS = re.compile(r"(?<=://)[^/\s\"]*@|(?<=\?)[^\s\"]*=[^\s\"]*")
-_PERSONAL = {"next_day.sec_contact"}
 
 
-def credits(results: Results) -> list[Row]:
-    """Made-up data is only written in these vendors' formats, and owes them nothing."""
+def credits(results: Results, used: Collection[str]) -> list[Row]:
+    """For the kinds of input that are `used`. Made-up data is only in these vendors' formats, and owes them nothing."""
     if results.synthetic:
         return []
-    words = {word for layout in results.loads.layout for word in re.findall("[a-z]+", layout.lower())}
+    layouts = results.loads.layout[results.loads.kind.isin(used)]
+    words = {word for layout in layouts for word in re.findall("[a-z]+", layout.lower())}
     owed = {credit: key for key, credit in _CREDITS.items() if key in words}
     return [
         {"text": text, "url": url, "logo": _lens_logo(results) if key == "lens" else None}
@@ -54,9 +53,11 @@ def _lens_logo(results: Results) -> str | None:
         raise SettingsError(f"Cannot read the logo {path}: {error.strerror}. Correct brief.lens_logo.") from None
 
 
-def inputs(results: Results) -> list[Row]:
-    """One row for each file. A service's many fetches make one row, which has the last one's fingerprint."""
-    loads = results.loads.assign(origin=[_origin_name(origin) for origin in results.loads.origin])
+def inputs(results: Results, used: Collection[str]) -> list[Row]:
+    """One row for each file or service, with its last load's fingerprint. Price files, named by share, make one row."""
+    loads = results.loads[results.loads.kind.isin(used)]
+    names = pd.Series([source_name(origin) for origin in loads.origin], loads.index, dtype="str")
+    loads = loads.assign(origin=names.mask(loads.kind.isin(("prices", "earnings")), loads.layout))
     return records(
         loads.groupby(["kind", "origin"], as_index=False).agg(
             loads=("load_id", "size"),
@@ -69,23 +70,9 @@ def inputs(results: Results) -> list[Row]:
     )
 
 
-def _origin_name(origin: str) -> str:
-    return _PRIVATE_PARTS.sub("…", origin) if "://" in origin else PurePath(origin).name
-
-
-def made_with(results: Results) -> list[Row]:
-    """Settings and versions, once for all the steps that shared them."""
-    steps = results.steps.groupby(["settings", "versions"], sort=False).step.agg(list)
-    return [
-        {"steps": names, "settings": dict(_flat(json.loads(settings))), "versions": json.loads(versions)}
-        for (settings, versions), names in steps.items()
-    ]
-
-
-def _flat(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in values.items():
-        if isinstance(value, dict) and value:
-            yield from _flat(value, f"{prefix}{key}.")
-        else:
-            shown = "…" if value and prefix + key in _PERSONAL else value
-            yield prefix + key, _PRIVATE_PARTS.sub("…", json.dumps(shown, ensure_ascii=False))
+def made_with(results: Results) -> list[str]:
+    """The seed and the versions, once for all the steps that shared them."""
+    made = (
+        {"seed": json.loads(step.settings)["seed"], **json.loads(step.versions)} for step in results.steps.itertuples()
+    )
+    return list(dict.fromkeys(", ".join(f"{name} {value}" for name, value in one.items()) for one in made))

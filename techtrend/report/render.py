@@ -13,11 +13,17 @@ from markupsafe import Markup, escape
 from techtrend.core.tables.trends import LIVE_CALLS, REPLAY
 from techtrend.core.text import printable
 from techtrend.report import company_charts, record, trend_charts, wording
+from techtrend.report.caveats import Caveats
+from techtrend.report.changes import Changes
 from techtrend.report.companies import Companies
 from techtrend.report.demand import Demand
-from techtrend.report.families import pack_families
+from techtrend.report.documents import pack_documents
+from techtrend.report.findings import Findings
+from techtrend.report.headline import Headline
 from techtrend.report.news import News
 from techtrend.report.next_day import moods
+from techtrend.report.periods import period_headings
+from techtrend.report.privacy import source_name, without_places
 from techtrend.report.results import SHOWN_TABLES, Results, grouped, records
 from techtrend.report.summary import Summary
 from techtrend.report.trends import Trends
@@ -27,23 +33,29 @@ _FILTERS = (
     wording.change,
     wording.counted,
     wording.day,
+    wording.forecast_words,
     wording.listed,
     wording.month,
     wording.number,
-    wording.patent_address,
+    wording.document_address,
     wording.percent,
     wording.short_day,
     wording.web_address,
     grouped,
+    source_name,
+    without_places,
     records,
 )
 # Escaping keeps "<" out of all outside text, so this can only be the template's own.
-_FAMILIES_SLOT = "<!--families-->"
+_DOCUMENTS_SLOT = "<!--documents-->"
+_LEADING_THEMES = 6
+_STYLES = ("page.css", "charts.css", "media.css")
+_SCRIPTS = ("listing.js", "search.js", "documents.js", "page.js")
 
 
 def render_html(results: Results) -> str:
     parts = _parts(results)
-    style, script = _asset("page.css") + _asset("charts.css") + _asset("media.css"), _asset("page.js")
+    style, script = ("".join(map(_asset, names)) for names in (_STYLES, _SCRIPTS))
     policy = (
         f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; img-src data:;"
         " base-uri 'none'; form-action 'none'"
@@ -51,7 +63,7 @@ def render_html(results: Results) -> str:
     template = _environment(html=True).get_template("page.html")
     page = printable(template.render(parts, style=Markup(style), script=Markup(script), policy=policy))
     room = int(results.settings.brief.max_megabytes * 1e6) - len(page.encode())
-    return page.replace(_FAMILIES_SLOT, pack_families(results, parts["trends"], room))
+    return page.replace(_DOCUMENTS_SLOT, pack_documents(results, parts["trends"], parts["findings"], room))
 
 
 def render_markdown(results: Results) -> str:
@@ -59,17 +71,42 @@ def render_markdown(results: Results) -> str:
 
 
 def _parts(results: Results) -> dict[str, Any]:
-    trends, companies, news = Trends(results), Companies(results), News(results)
+    trends, companies = Trends(results), Companies(results)
+    findings, news, demand = Findings(results, trends), News(results, trends), Demand(results, trends)
+    mood = moods(results, [row["ticker"] for row in companies.followed if row["ticker"]])
+    headlines = any(row["headlines"] for row in trends.all) or any(row["stories"] for row in findings.all)
+    forecast_by_day = any(row["forecast"] for row in mood.values())
+    shown = {
+        results.kind.name: trends.all,
+        "news": news.themes or headlines or any(row["bursts"] for row in companies.all),
+        "prices": companies.priced or forecast_by_day,
+        "posts": demand.all,
+        "tweets": mood,
+        "macro": forecast_by_day,
+        "earnings": forecast_by_day,
+    }
+    # With no trends the brief is about what is missing, so everything that is loaded is of interest.
+    used = {kind for kind, rows in shown.items() if rows} | (set() if trends.all else set(results.loads.kind))
+    caveats = Caveats(results, trends, companies, used)
+    themes = [] if trends.all else news.technical[:_LEADING_THEMES]
     tables = {table.name: table for table in SHOWN_TABLES}
     return {
         "results": results,
+        "kind": results.kind,
+        "used": used,
         "rows": lambda name, order=None: results.rows(tables[name], order),
         "trends": trends,
+        "periods": trends.periods,
+        "findings": findings,
         "companies": companies,
         "news": news,
-        "demand": Demand(results, trends),
-        "moods": moods(results),
-        "summary": Summary(results, trends, companies, news.technical),
+        "leading_themes": themes,
+        "demand": demand,
+        "moods": mood,
+        "caveats": caveats,
+        "changes": Changes(results, trends, findings, companies),
+        "headline": Headline(results, trends, findings, themes, caveats.too_little()),
+        "summary": Summary(results, trends),
     }
 
 
@@ -85,7 +122,11 @@ def _environment(*, html: bool) -> Environment:
     )
     environment.filters.update({function.__name__: function for function in _FILTERS}, with_code=_with_code)
     environment.globals.update(
-        trend_charts=trend_charts, company_charts=company_charts, record=record, unfiltered=(REPLAY, LIVE_CALLS)
+        trend_charts=trend_charts,
+        company_charts=company_charts,
+        record=record,
+        period_headings=period_headings,
+        unfiltered=(REPLAY, LIVE_CALLS),
     )
     return environment
 
@@ -98,10 +139,8 @@ def _as_markdown(value: object) -> str:
 
 
 def _with_code(message: str) -> Markup:
-    """Messages put commands between backticks, and some end with a ready search on Lens."""
-    text = re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message)))
-    link = r'<a href="\g<0>" target="_blank" rel="noreferrer">this Lens search</a>'
-    return Markup(re.sub(r"https://www\.lens\.org/lens/search/[\w%&;=?./~-]*\w", link, text))
+    """Messages put commands between backticks."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 def _asset(name: str) -> str:

@@ -2,8 +2,9 @@
 
 import re
 from calendar import month_abbr
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
+from typing import Any
 
 MISSING = "–"
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -31,6 +32,14 @@ def change(value: float | None, unit: str = "%") -> str:
         return MISSING
     whole = round(value * 100)
     return f"{whole:+,}{unit}".replace("-", "−") if whole else f"0{unit}"
+
+
+def forecast_words(trend: Mapping[str, Any]) -> str:
+    """A row of `trends` that has a forecast."""
+    words = f"share {change(trend['growth'])}"
+    if trend["growth_low"] is not None:
+        words += f" ({change(trend['growth_low'])} to {change(trend['growth_high'])})"
+    return f"{percent(trend['p_new_high'])} chance of a new high; {words}" if trend["p_new_high"] else words
 
 
 def day(value: date | None) -> str:
@@ -79,14 +88,32 @@ def capital(text: str | None) -> str:
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
+def phrases_beside(name: str, phrases: Iterable[str]) -> tuple[str, list[str]]:
+    """The name as it is written inside a sentence, and the phrases that add a word to it and to those before them."""
+    spellings = {phrase.casefold(): phrase for phrase in phrases}
+    first = name.partition(" ")[0]
+    ordinary = first[1:].islower() and any(phrase.startswith(first.lower()) for phrase in spellings.values())
+    plain = spellings.pop(name.casefold(), name[:1].lower() + name[1:] if ordinary else name)
+    said, kept = set(_stems(name)), []
+    for phrase in spellings.values():
+        if not said.issuperset(words := _stems(phrase)):
+            said.update(words)
+            kept.append(phrase)
+    return plain, kept
+
+
+def _stems(phrase: str) -> list[str]:
+    return [word.removesuffix("s") for word in re.findall(r"\w+", phrase.casefold())]
+
+
 def web_address(url: str | None) -> str | None:
     """Anything else, such as javascript: or file:, is never made a link."""
     return url if url and _WEB_ADDRESS.fullmatch(url) else None
 
 
-def patent_address(url: str | None, number: str | None, synthetic: bool) -> str | None:
-    """Its page at the source or, where the file gave none, at Google Patents, whose addresses follow from numbers."""
-    real = not synthetic and number and _PATENT_NUMBER.fullmatch(number)
+def document_address(url: str | None, number: str | None, real_patent: bool) -> str | None:
+    """Its page at the source or, failing that, a patent's at Google Patents, whose addresses follow from numbers."""
+    real = real_patent and number and _PATENT_NUMBER.fullmatch(number)
     return web_address(url) or (f"https://patents.google.com/patent/{number}" if real else None)
 
 

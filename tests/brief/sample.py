@@ -10,14 +10,30 @@ from techtrend.core.tables import fields, news, next_day, posts, prices
 from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.runs import SCORES
 from techtrend.tasks.runtime.context import open_run
+from tests.brief.sample_findings import with_findings
 
 AS_OF = date(2024, 3, 8)
 NAMES = ["solid-state lidar", "sodium cells", "optical links", "tactile sensors", "cellular radio", "plasma displays"]
 FILERS = ["Aldermoor", "Brightwell", "Corvane"]
 
 
-def store_results(home, *, families=120, trends=6, text=str, url=None, notices=(), scope=None, **options):
-    """`text` is applied to every piece of outside text, and `url` replaces every link."""
+def store_results(
+    home,
+    *,
+    families=120,
+    trends=6,
+    text=str,
+    url=None,
+    notices=(),
+    scope=None,
+    kind="patents",
+    measured=True,
+    **options,
+):
+    """`text` is applied to every piece of outside text, and `url` replaces every link.
+
+    Unless `measured`, there are no findings, as in results that an earlier version stored.
+    """
     with open_run("run", scope=scope, home=home.root, **{"as_of": AS_OF, **options}) as context:
         day = context.run.as_of
         if not scope:
@@ -27,7 +43,8 @@ def store_results(home, *, families=120, trends=6, text=str, url=None, notices=(
             with context.step("outlook") as step:
                 step.frames.update(price_frames(day, text) | mood_frames(day, text))
         with context.step("trends") as step:
-            step.frames.update(patent_frames(day, families, trends, text, url))
+            frames = patent_frames(day, families, trends, text, url)
+            step.frames.update(with_findings(frames, day, text, url, kind) if measured else frames)
             step.frames.update(field_frames(text, url, context.field) | demand_frames(day, text))
             if context.run.preset == "paper":
                 step.frames.update(paper_frames())

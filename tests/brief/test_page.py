@@ -8,9 +8,11 @@ from playwright.sync_api import expect
 
 import techtrend
 from techtrend.core.home import Home
+from techtrend.core.tables.trends import TRENDS
+from techtrend.tasks.brief.page import write_brief
 from tests.brief.sample import store_results
 
-MARKUP = """=1+1 </script><img src=x onerror=alert(1)>"'><!--families--> {{7*7}} \x1b[31m\u202e"""
+MARKUP = """=1+1 </script><img src=x onerror=alert(1)>"'><!--documents--> {{7*7}} \x1b[31m\u202e"""
 
 
 def brief_of(folder, settings="", **sample):
@@ -39,7 +41,7 @@ def shown(page, name):
 
 def test_a_trend_leads_through_a_phrase_to_its_patents(brief, open_page):
     page = open_page(brief)
-    page.locator(".ranked").get_by_role("link", name="Sodium cells").click()
+    page.locator("[data-name=trends]").get_by_role("link", name="Sodium cells").click()
     page.locator(".panel:visible").get_by_role("link", name="sodium cells part 2 5").click()
     expect(page.locator(".panel:visible")).to_have_count(0)
     expect(shown(page, "patent-families")).to_have_count(5)
@@ -49,28 +51,55 @@ def test_a_trend_leads_through_a_phrase_to_its_patents(brief, open_page):
     assert first.locator("a").first.get_attribute("href").startswith("https://patents.example/")
 
 
-def test_each_count_leads_to_exactly_that_many_families(brief, open_page):
+def test_every_count_opens_exactly_that_many_families(brief, open_page):
+    follow = """() => [...document.querySelectorAll("[data-list]")].filter(link => !link.closest(".heat")).map(link => {
+        history.replaceState(null, "", "?" + link.dataset.list);
+        dispatchEvent(new PopStateEvent("popstate"));
+        const count = link.textContent.match(/(\\d+)( famil\\w+)?$/)?.[1];
+        return [count, document.querySelector("#chosen span").textContent];
+    })"""
+    counts = [(count, opened) for count, opened in open_page(brief).evaluate(follow) if count]
+    assert len(counts) > 90
+    assert [opened for count, opened in counts if opened.split()[0] != count] == []
+
+
+def test_a_finding_opens_its_evidence_and_its_trend_its_parts(brief, open_page):
     page = open_page(brief)
-    for panel, place in [("trend-1", 0), ("trend-1", 1), ("trend-2", -1), ("company-1", 0)]:
-        page.goto(f"{brief.as_uri()}#{panel}")
-        link = page.locator(f"#{panel} [data-pin]").nth(place)
-        count = int(link.inner_text().split()[0])
-        link.click()
-        expect(page.locator("#family-list [role=status]")).to_contain_text(f"{count} of 120 match")
+    page.locator(".ranked").get_by_role("link", name="Flash lidar").click()
+    panel = page.locator(".panel:visible")
+    for words in ("This is work on flash lidar.", "Flash lidar ships", "too few to measure a change"):
+        expect(panel).to_contain_text(words)
+    expect(panel.locator("rect.bar")).to_have_count(6)
+    panel.get_by_role("link", name="8 families").click()
+    expect(shown(page, "patent-families")).to_have_count(8)
+    page.goto(f"{brief.as_uri()}#trend-2")
+    expect(shown(page, "subtopics")).to_have_count(2)
+
+
+def test_a_muted_trends_families_still_add_up(tmp_path, open_page):
+    context = store_results(Home(tmp_path))
+    trends = context.results(TRENDS)[TRENDS.column_names]
+    with context.step("edit") as step:
+        step.frames[TRENDS] = trends.assign(rank=trends["rank"].mask(trends.trend_id == "t3"))
+    page = open_page(write_brief(context))
+    shown(page, "companies").get_by_role("link", name="42").click()
+    expect(page.locator("#chosen")).to_contain_text("42 families: Aldermoor")
+    expect(page.locator("#document-list [role=status]")).to_contain_text("42 of 120 match")
 
 
 def test_a_company_leads_to_its_headlines_and_an_exclusion_to_its_reason(brief, open_page):
     page = open_page(brief)
     quillon = shown(page, "companies").filter(has_text="Quillon")
     expect(quillon).to_contain_text("no price signal")
-    expect(quillon).to_contain_text("no patents loaded")
-    assert "Quillon" in quillon.get_by_role("link", name="Search Lens").get_attribute("href")
+    expect(quillon).to_contain_text("none loaded")
     quillon.get_by_role("link", name="Quillon").click()
+    assert "Quillon" in page.get_by_role("link", name="Search for them on Lens").get_attribute("href")
     expect(page.get_by_role("link", name="Quillon begins a trial")).to_have_attribute(
         "href", "https://news.example/story"
     )
     page.keyboard.press("Escape")
     expect(page.locator(".panel:visible")).to_have_count(0)
+    page.get_by_text("why they are left out").click()
     expect(shown(page, "companies-left-out")).to_contain_text("Its burst ended long ago.")
 
 
@@ -88,30 +117,32 @@ def test_filters_narrow_the_tables_and_their_exports(brief, open_page):
     page.fill("#word", "LIDAR solid")
     assert [row["Trend"] for row in exported(page, "trends")[1]] == ["Solid-state lidar"]
     page.fill("#word", "nothing of the kind")
-    expect(page.locator("#family-list [role=status]")).to_have_text("0 of 120 match")
+    expect(page.locator("#document-list [role=status]")).to_have_text("0 of 120 match")
 
 
 def test_numbers_sort_and_export_as_numbers(brief, open_page):
     page = open_page(brief)
-    heading = page.locator("[data-name=trends]").get_by_role("button", name="Expected change")
+    heading = page.locator("[data-name=forecast]").get_by_role("button", name="Expected change")
     heading.click()
     heading.click()
-    expect(shown(page, "trends").first).to_contain_text("Plasma displays")
-    growths = [float(row["Expected change"]) for row in exported(page, "trends")[1]]
+    expect(shown(page, "forecast").first).to_contain_text("Plasma displays")
+    growths = [float(row["Expected change"]) for row in exported(page, "forecast")[1]]
     assert growths == [-0.5, -0.24, 0.02, 0.28, 0.54, 0.8]
 
 
 def test_with_scripts_blocked_it_still_answers_and_leads_to_patents(brief, open_page):
     page = open_page(brief, scripts=False)
-    expect(page.locator("h1")).to_have_text("Two technologies are on the rise, led by solid-state lidar")
+    expect(page.locator("h1")).to_have_text(
+        "Flash lidar went from 2 families to 8, and from 3.4% to 13% of these patents"
+    )
     first = page.locator(".ranked li").first
     expect(first).to_be_in_viewport(ratio=1)
-    expect(first).to_contain_text("rose from 10% in 2020 to 16% in 2023")
+    expect(first).to_contain_text("3.4% → 13%")
     expect(first.locator("rect.rising")).to_have_count(5)
     expect(first.locator("rect.incomplete")).to_have_count(1)
     expect(shown(page, "past-calls").filter(has_text="Curved screens")).to_contain_text("Miss")
     expect(page.locator("#outlook")).to_contain_text("No skill shown")
-    first.get_by_role("link", name="Solid-state lidar").click()
+    first.get_by_role("link", name="Flash lidar").click()
     expect(page.locator(".panel:visible a[href^='https://patents.example']")).to_have_count(6)
 
 
@@ -126,9 +157,7 @@ def test_it_fits_a_phone_and_follows_dark_mode_except_on_paper(brief, open_page)
     expect(page.locator("body")).to_have_css("background-color", "rgb(21, 24, 28)")
     page.emulate_media(media="print")
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
-    expect(page.locator(".panel:visible h2")).to_have_text(
-        ["Solid-state lidar", "Sodium cells", "Optical links", "Plasma displays"]
-    )
+    expect(page.locator(".panel:visible h2")).to_have_text(["Flash lidar", "Plasma displays", "Hard carbon anodes"])
 
 
 def test_outside_text_stays_text_in_the_page_and_its_exports(tmp_path, open_page):
@@ -195,7 +224,7 @@ def test_a_field_shows_its_edges_and_where_rivals_are_ahead(tmp_path, open_page)
     expect(page.locator("#field .rows")).to_have_text(["A charger", "A fuel pump"])
     expect(shown(page, "filing-gaps")).to_contain_text("Sodium cells")
     rows = exported(page, "company-by-trend")[1]
-    assert {row["Quillon (us) 0 families"] for row in rows} == {"0"}
-    assert {row["Corvane change"] for row in rows} == {"0.02"}
+    assert {row["Quillon: recent families"] for row in rows} == {"0"}
+    assert {row["Corvane: change in that share"] for row in rows} == {"0.02"}
     shown(page, "new-entrants").get_by_role("link", name="6").click()
     expect(shown(page, "patent-families")).to_have_count(6)

@@ -1,5 +1,6 @@
 """Which results a brief shows, what it says of them, and where it is kept."""
 
+import re
 from datetime import timedelta
 
 import pandas as pd
@@ -11,8 +12,9 @@ from techtrend.core.errors import InputError, SettingsError
 from techtrend.core.run import RunKind, utc_now
 from techtrend.core.scope import Scope
 from techtrend.core.tables import trends as trend_tables
+from techtrend.core.tables.findings import FINDINGS
 from techtrend.core.tables.inputs import NEWS, PATENTS, PRICES
-from techtrend.core.tables.news import COMPANY_SIGNALS
+from techtrend.core.tables.news import COMPANY_SIGNALS, WATCHED
 from techtrend.core.tables.runs import SCORES
 from techtrend.core.tables.sources import SOURCES
 from techtrend.storage.loads import store_batch
@@ -50,7 +52,7 @@ def test_an_empty_home_gets_a_brief_that_says_how_to_fill_it(home):
     assert "Too little evidence" in page
     assert "techtrend ingest patents" in page
     assert '<section id="trends"' not in page
-    assert page.count("investment advice") == 1
+    assert "investment advice" not in page
 
 
 def test_briefs_are_never_overwritten_and_latest_follows_live_default_runs(home):
@@ -83,14 +85,13 @@ def test_report_shows_the_newest_results_and_says_which(home):
     ):
         step.frames[trend_tables.TRENDS] = pd.DataFrame()
     text = text_of(home)
-    assert "led by Wide solid-state lidar" in text
+    assert "**Wide flash lidar went" in text
     assert "The trends cover every patent loaded." in text
     assert "A replay" in text
-    assert "Usual Quillon begins a trial" in techtrend.brief(home=home.root).read_text()
 
     store_results(home, text=named("Later"))
-    assert "led by Later" in text_of(home)
-    assert "led by Wide" in text_of(home, all=True)
+    assert "**Later flash" in text_of(home)
+    assert "**Wide flash" in text_of(home, all=True)
     with pytest.raises(InputError, match=r"newest are as of 2024-03-08 \(preset default, scope default\)"):
         text_of(home, preset="paper")
     assert techtrend.sql("SELECT count(*) FROM runs", home=home.root).rows == [(4,)]
@@ -100,7 +101,7 @@ def test_a_backtest_on_a_later_day_joins_the_newest_page_but_not_that_of_its_own
     today = store_results(home, as_of=None).run.as_of
     with open_run("backtest trends", kind=RunKind.BACKTEST, home=home.root, as_of=today + timedelta(days=1)) as context:
         rewrite(context, SCORES, lambda scores: scores.assign(cases=77))
-    assert "Of 77 past calls, 46% came true, against 24% for random picks" in text_of(home)
+    assert "Of 77 past calls on every patent loaded, 46% came true, against 24% for random picks" in text_of(home)
     assert "The trends were last ranked on" in text_of(home)
     assert "Of 50 past calls" in text_of(home, as_of=today)
 
@@ -130,24 +131,33 @@ def test_failures_and_stale_or_missing_input_are_on_the_first_screen(home):
     store_results(home, notices=[("warning", None, "A feed was cut short."), ("error", "ALDR", "Yahoo refused.")])
     text = text_of(home)
     assert "News: to 8 Jan 2024, 2 months old: stale" in text
-    assert "Prices: none loaded" in text
-    assert "7 patent families are loaded but in no scope. Rank them with `techtrend trends --all`." in text
-    assert text.index("Failed: ALDR: Yahoo refused.") < text.index("No patents loaded for Quillon") < text.index("feed")
+    assert "Prices:" not in text
+    assert "This leaves out 7 patent families of companies not followed." in text
+    assert text.index("Failed: ALDR: Yahoo refused.") < text.index("feed") < text.index("for 1 of the 2 followed")
 
 
-@pytest.mark.parametrize(
-    ("statuses", "headline", "listed"),
-    [
-        (["rising"] * 13, "13 technologies are on the rise", 10),
-        (["too little evidence"] * 12 + ["rising"], "One technology seems to be on the rise: technology 12", 1),
-        (["too little evidence"] * 13, "No technology is clearly on the rise", 0),
-    ],
-)
-def test_it_lists_as_many_trends_as_the_evidence_bears(home, statuses, headline, listed):
-    rewrite(store_results(home, trends=13), trend_tables.TRENDS, lambda trends: trends.assign(status=statuses))
-    text = text_of(home)
-    assert headline in text
-    assert text.count("Expected change") == listed
+def test_results_with_no_findings_are_shown_by_their_stored_status(home):
+    text = brief_text(store_results(home, measured=False))
+    assert "**Two technologies were ranked as rising, led by solid-state lidar.**" in text
+    assert "run `techtrend trends` again" in text
+    assert "## Fading\n\n1. **Plasma displays**" in text
+
+
+def test_a_brief_on_papers_never_speaks_of_patents(home):
+    page = write_brief(store_results(home, kind="papers", url="https://doi.example/1")).read_text()
+    words = re.sub(r"<(script|style)\b.*?</\1>|<code>.*?</code>|<[^>]*>", " ", page, flags=re.DOTALL) + text_of(home)
+    assert "went from 2 papers to 8" in words
+    assert re.findall(r".{20}\b(?:patent|famil|CPC|Lens|filer).{20}", words, re.IGNORECASE) == []
+
+
+def test_another_scopes_news_and_prices_stay_out_of_a_companys_brief(home):
+    load(home, PRICES, "yahoo", ticker="ALDR", date=[AS_OF], close=1.0)
+    store_results(home, text=named("Usual"))
+    assert "Yahoo Finance" in text_of(home)
+    store_results(home, text=named("Own"), scope=Scope(companies=("Own Corvane",)))
+    page = techtrend.brief(home=home.root).read_text()
+    for absent in ("Usual Quillon", "Usual neural implants", "Usual Dunmere"):
+        assert absent not in page
 
 
 def test_a_muted_trend_is_named_once_and_shown_nowhere(home):
@@ -172,23 +182,14 @@ def test_a_failing_source_is_flagged_though_others_keep_the_news_fresh(home):
 
 def test_with_no_trends_the_news_leads(home):
     text = brief_text(rewrite(store_results(home), trend_tables.TRENDS, lambda trends: trends[:0]))
-    assert "No patent trends yet. Leading the news: Neural implants" in text
+    assert "No trends in patents yet. Leading the news: Neural implants" in text
     assert "80 stories since 21 August 2023. The burst is under way." in text
 
 
-def test_only_recent_filers_are_said_to_be_behind_a_trend(home):
-    def lapsed(filings):
-        return filings.assign(recent_families=filings.recent_families.where(filings.company == "Corvane", 0))
-
-    assert "Filed by Corvane. Strong evidence" in brief_text(
-        rewrite(store_results(home), trend_tables.COMPANY_TRENDS, lapsed)
-    )
-
-
 def test_it_says_what_changed_and_when_the_settings_may_be_the_cause(home):
-    assert "no earlier ranking" in brief_text(store_results(home, as_of=None))
+    assert "Since the last brief" not in brief_text(store_results(home, as_of=None))
     context = store_results(home, as_of=None)
-    assert "No trend has changed direction" in brief_text(context)
+    assert "No change in the findings" in brief_text(context)
     change = {"trend_id": "t9", "name": "curved screens", "change": "gone", "cause": "settings"}
     rewrite(context, trend_tables.TREND_CHANGES, lambda _: pd.DataFrame([{**change, "since_date": utc_now().date()}]))
     rewrite(context, COMPANY_SIGNALS, lambda signals: signals.assign(selected=[True, False, True]))
@@ -198,17 +199,32 @@ def test_it_says_what_changed_and_when_the_settings_may_be_the_cause(home):
     assert "Newly followed: Dunmere. No longer followed: Quillon." in text
 
 
+def test_a_new_finding_is_reported_once(home):
+    store_results(home, as_of=None)
+    context = rewrite(store_results(home, as_of=None), FINDINGS, lambda rows: rows.assign(novelty=["new", None, None]))
+    assert "- New gain: Flash lidar\n" in brief_text(context)
+    with open_run("run", home=home.root) as nightly:
+        text = brief_text(nightly)
+    assert "No change: the patents were last analysed on" in text
+    assert "New gain" not in text
+
+
 def test_it_records_its_making_and_credits_sources_but_gives_away_no_key(home):
-    origin = "https://me:hunter2@feeds.example/rss?key=hunter3"
+    origin = "https://me:hunter2@feeds.example/hunter4/rss?key=hunter3"
     load(home, NEWS, "rss", origin, published_at=[pd.Timestamp(AS_OF)], title="A story")
     load(home, PRICES, "yahoo", "/private/folder/ALDR.csv", ticker="ALDR", date=[AS_OF], close=1.0)
+    watched = '[[watchlist]]\nname = "Stealth Target"'
     settings = 'seed = 41\n[next_day]\nsec_contact = "Me me@example.org"\n'
-    home.settings_file.write_text(f'{settings}[fields.cells]\nabout = "batteries"\nfeeds = ["{origin}"]')
-    page = write_brief(store_results(home)).read_text()
+    home.settings_file.write_text(f'{settings}[fields.cells]\nabout = "batteries"\nfeeds = ["{origin}"]\n{watched}')
+    notices = [("error", "/private/folder/b.csv", "It was not loaded."), ("warning", None, f"{origin} was slow.")]
+    context = store_results(home, notices=[*notices, ("warning", "Stealth Target", "Its search found nothing.")])
+    row = {"company": "Stealth Target", "rank": 9, "burst_weight": 0, "selected": True, "reason": WATCHED}
+    rewrite(context, COMPANY_SIGNALS, lambda signals: pd.concat([signals, pd.DataFrame([row])]))
+    page = write_brief(context).read_text() + brief_text(context)
     [(fingerprint,)] = Warehouse(home).frame("SELECT fingerprint FROM loads WHERE kind = 'prices'").to_numpy()
-    for recorded in ("seed = 41", "techtrend 0.", "ALDR.csv", fingerprint[:16], "Yahoo Finance", "feeds.example"):
+    for recorded in ("seed 41", "techtrend 0.", "b.csv", fingerprint[:16], "Yahoo Finance", "feeds.example"):
         assert recorded in page
-    for withheld in ("hunter2", "hunter3", "me@example.org", "/private/folder", "The Lens"):
+    for withheld in ("hunter", "me@example.org", "/private/folder", "The Lens", "Stealth", "batteries", str(home.root)):
         assert withheld not in page
 
 

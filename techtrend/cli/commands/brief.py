@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Option, Typer
 
 import techtrend
-from techtrend.cli.options import HomeOption, OfflineOption
+from techtrend.cli.options import DocumentsOption, HomeOption, OfflineOption
 from techtrend.cli.output import say
 
 commands = Typer()
@@ -25,6 +25,7 @@ def report(
         list[str] | None, Option("--company", help="The results of `trends --company`. Repeatable.", metavar="NAME")
     ] = None,
     everyone: Annotated[bool, Option("--all", help="The results of `trends --all`.")] = False,
+    documents: DocumentsOption = None,
     home: HomeOption = None,
     _offline: OfflineOption = False,
 ) -> None:
@@ -37,5 +38,6 @@ def report(
         field=field,
         companies=companies or (),
         all=everyone,
+        documents=documents,
     )
     say(str(answer).rstrip())

@@ -45,6 +45,9 @@ THEMES = Table(
     key=("theme_id",),
 )
 
+WATCHED = "On your watchlist."
+"""How the `reason` of a company on the watchlist begins."""
+
 COMPANY_SIGNALS = Table(
     "company_signals",
     "computed",

@@ -5,18 +5,20 @@ from datetime import date, timedelta
 
 import pandas as pd
 
+from techtrend.core.documents import DOCUMENT_KINDS
 from techtrend.core.errors import InputError
 from techtrend.core.home import Home
 from techtrend.core.run import Run, RunKind
 from techtrend.core.scope import Scope
 from techtrend.core.tables import Table
 from techtrend.core.tables.prices import PRICE_CALLS
-from techtrend.core.tables.trends import TRENDS
+from techtrend.core.tables.trends import TREND_PATENTS, TREND_WINDOWS, TRENDS
 from techtrend.report.results import COMPARED_TABLES, LEADING_TABLES, SHOWN_TABLES, Results
-from techtrend.storage.brief import read_stored
+from techtrend.storage.brief import Stored, read_stored
 from techtrend.storage.results import read_results
 from techtrend.storage.runs import read_runs
 from techtrend.storage.warehouse import Warehouse
+from techtrend.tasks.documents.analysed import runs_on
 from techtrend.tasks.runtime.context import Context
 
 
@@ -32,6 +34,7 @@ def newest_run(home: Home, *, as_of: date | None, preset: str | None, scope: Sco
         for run in runs
         if as_of in (None, run.as_of) and preset in (None, run.preset) and _is_asked_for(run.scope, scope)
     ]
+    matching = runs_on(warehouse, matching, scope.document_kind)
     if not matching:
         stored = dict.fromkeys(
             f"as of {run.as_of} (preset {run.preset}, scope {run.scope.label})" for run in runs[::-1]
@@ -57,11 +60,10 @@ def gather_results(context: Context) -> Results:
     return Results(
         run=context.run,
         settings=context.settings,
-        inbox=context.home.inbox("patents"),
         tables=stored.tables,
         earlier={table: _before(context, table, stored.tables[table]) for table in COMPARED_TABLES},
         steps=stored.steps,
-        loads=stored.loads,
+        loads=_loads_in_use(context, stored),
         sources=stored.sources,
         closes=_recent_closes(context, stored.tables[PRICE_CALLS].ticker.tolist()),
     )
@@ -70,6 +72,7 @@ def gather_results(context: Context) -> Results:
 def _is_asked_for(scope: Scope, asked: Scope) -> bool:
     if asked.field not in (None, scope.field):
         return False
+    scope, asked = (replace(one, document_kind=None) for one in (scope, asked))
     return asked.is_standing or asked == scope
 
 
@@ -85,6 +88,16 @@ def _before(context: Context, table: Table, shown: pd.DataFrame) -> pd.DataFrame
     run = context.run
     writer = replace(run, run_id=int(shown.run_id.iloc[0]), scope=run.scope_of(shown.scope.iloc[0]))
     return read_results(context.warehouse, table, writer, earlier=True)
+
+
+def _loads_in_use(context: Context, stored: Stored) -> pd.DataFrame:
+    """Without the loads of documents that hold none of those analysed, so that no source is credited for nothing."""
+    loads, kinds = stored.loads, stored.tables[TREND_WINDOWS].document_kind.dropna()
+    if kinds.empty or (loads.kind == kinds.iloc[0]).sum() < 2:
+        return loads
+    documents = context.documents(DOCUMENT_KINDS[kinds.iloc[0]])
+    holding = documents.load_ids[documents.document_id.isin(stored.tables[TREND_PATENTS].family_id)].explode()
+    return loads[(loads.kind != kinds.iloc[0]) | loads.load_id.isin(holding) | holding.empty]
 
 
 def _recent_closes(context: Context, tickers: list[str]) -> pd.DataFrame:

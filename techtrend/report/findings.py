@@ -1,0 +1,76 @@
+"""What changed: each finding, joined to its years, documents and headlines."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from techtrend.core.tables.attention import FINDING_HEADLINES, FINDING_NEWS
+from techtrend.core.tables.findings import FINDING_DOCUMENTS, FINDING_SERIES, FINDINGS
+from techtrend.report.holders import holders, typical, who
+from techtrend.report.periods import years_drawn
+from techtrend.report.results import Results, Row, grouped, top_of_each
+from techtrend.report.trends import Trends
+from techtrend.report.wording import capital, phrases_beside
+
+_FIRST_GAINS, _FIRST_LOSSES, _FIRST_IN_ALL = 6, 3, 9
+_HEADLINES = 6
+
+
+class Findings:
+    def __init__(self, results: Results, trends: Trends) -> None:
+        series = grouped(results.rows(FINDING_SERIES, "period_start"), "finding_id")
+        counted = results[FINDING_DOCUMENTS][["finding_id", "document_id", "period"]]
+        documents = counted.merge(results.documents.drop(columns="period"), left_on="document_id", right_on="family_id")
+        news = {row["finding_id"]: row for row in results.rows(FINDING_NEWS)}
+        newest = results[FINDING_HEADLINES].sort_values("published_at", ascending=False, kind="stable")
+        stories = top_of_each(newest, "finding_id", _HEADLINES)
+        self.all = []
+        for row in results.rows(FINDINGS, "rank"):
+            key = row["finding_id"]
+            years = years_drawn(series[key], trends.window)
+            finding = describe_finding(row, years, documents[documents.finding_id == key])
+            finding.update(anchor=f"finding-{row['rank']}", trend=trends.by_id.get(row["trend_id"]))
+            self.all.append(finding | {"news": news.get(key), "stories": stories[key]})
+        self.gains, self.losses = (
+            [row for row in self.all if row["direction"] == direction] for direction in ("gained", "lost")
+        )
+        # Either list takes the places that the other leaves free.
+        self.first_losses = self.losses[: max(_FIRST_LOSSES, _FIRST_IN_ALL - 3 - len(self.gains))]
+        self.first_gains = self.gains[: max(_FIRST_GAINS, _FIRST_IN_ALL - len(self.first_losses))]
+
+    @property
+    def first(self) -> list[Row]:
+        """Those of the first screen."""
+        return self.first_gains + self.first_losses
+
+    @property
+    def lead(self) -> Row | None:
+        """The headline's: the first clear gain, else the first clear loss, else the first of all."""
+        clear = (row for row in self.gains + self.losses if row["confidence"] == "clear")
+        return next(clear, self.all[0] if self.all else None)
+
+    def within(self, trend_id: str) -> list[Row]:
+        return [row for row in self.all if row["trend_id"] == trend_id]
+
+
+def describe_finding(row: Row, years: Sequence[Row], documents: pd.DataFrame) -> Row:
+    """A row of `findings` with what `templates/finding.html` shows of it.
+
+    `years` come from `years_drawn`. `documents` are its own, with the columns of `trend_patents`.
+    """
+    gained = row["direction"] == "gained"
+    period = "recent" if gained else "before"
+    larger = documents[documents.period == period]
+    held = holders(larger)
+    plain_name, others = phrases_beside(row["name"], row["key_phrases"] or ())
+    return row | {
+        "name": capital(row["name"]),
+        "plain_name": plain_name,
+        "other_phrases": others,
+        "tone": "rising" if gained else "fading",
+        "series": years,
+        "period": period,
+        "holders": held,
+        "who": who(held, len(larger)),
+        "typical": typical(larger, [row["name"]]),
+    }

@@ -1,0 +1,122 @@
+"""The headline and the paragraph under it, which the page and the Markdown text share."""
+
+from techtrend.report.findings import Findings
+from techtrend.report.holders import holders, sole_holder, who
+from techtrend.report.results import Results, Row
+from techtrend.report.trends import Trends
+from techtrend.report.wording import capital, counted, listed, number, percent, spelled
+
+_LEVEL = 0.05
+
+
+class Headline:
+    def __init__(self, results: Results, trends: Trends, findings: Findings, themes: list[Row], why_not: str) -> None:
+        """`themes` lead when there are no trends, and `why_not` says why nothing could be judged, if that is so."""
+        self.results, self.trends, self.findings = results, trends, findings
+        self._themes, self._why_not = themes, why_not
+        self._total = len(results.documents)
+        self._holders = holders(results.documents)
+        self.owner = sole_holder(self._holders, self._total)
+        """The one organisation that the brief is about, if it holds nearly all the documents."""
+        self._needed = trends.window and trends.window["documents_needed"]
+
+    def text(self) -> str:
+        trends, kind, lead = self.trends, self.results.kind, self.findings.lead
+        if self._themes:
+            return f"No trends in {kind.name} yet. Leading the news: {self._themes[0]['name']}"
+        if not trends.all:
+            return "Too little evidence to rank technologies yet"
+        if self.results.ranked_by_size:
+            return f"The largest of {counted(len(trends.all), 'theme')}, by the published method"
+        if lead and lead["confidence"] == "clear":
+            return f"{lead['name']} went {self._moved(lead)}"
+        if self._needed:
+            return f"Too few {kind.name} to judge what changed: export about {number(self._needed)}"
+        if lead:
+            return f"No change is clear yet, but {lead['plain_name']} may have {lead['direction']} ground"
+        if all(trend["status"] == "too little evidence" for trend in trends.all):
+            return f"Too few recent {kind.name} to judge what changed"
+        if trends.periods:
+            return f"No technology's share of {self._whose()} changed beyond chance"
+        return self._by_status()
+
+    def _moved(self, finding: Row) -> str:
+        shares = f"from {percent(finding['share_before'])} to {percent(finding['share_recent'])} of {self._whose()}"
+        before, recent = finding["documents_before"] or 0, finding["documents_recent"] or 0
+        # Where the whole field moved the other way, the counts would seem to contradict the shares.
+        if (recent > before) != (finding["direction"] == "gained") or recent == before:
+            return shares
+        first = self.results.kind.counted(before) if before else f"no {self.results.kind.many}"
+        return f"from {first} to {number(recent) if recent else 'none'}, and {shares}"
+
+    def _whose(self) -> str:
+        name = self.results.kind.name
+        if self.owner:
+            return f"{self.owner}'s {name}"
+        return f"the field's {name}" if self.results.field else f"these {name}"
+
+    def _by_status(self) -> str:
+        """For results stored before findings were measured."""
+        rising = self.trends.featured.get("Rising", [])
+        if not rising:
+            return f"The largest of {counted(len(self.trends.all), 'technology', 'technologies')} in {self._whose()}"
+        if len(rising) == 1:
+            return f"One technology was ranked as rising: {rising[0]['plain_name']}"
+        count = capital(spelled(len(self.trends.with_status("rising"))))
+        return f"{count} technologies were ranked as rising, led by {rising[0]['plain_name']}"
+
+    def standfirst(self) -> str:
+        kind = self.results.kind
+        if not self.trends.all:
+            first = f"Load some with `techtrend ingest {kind.name} PATH`, then run `techtrend trends`."
+            return self._why_not or f"No {kind.name} have been analysed yet. {first}"
+        parts = [self._others(), self._compared(), self._whole_field(), self._thin()]
+        return " ".join(filter(None, parts))
+
+    def _others(self) -> str:
+        """The next clear findings, after the headline's own."""
+        lead = self.findings.lead
+        if not lead or lead["confidence"] != "clear" or self.results.ranked_by_size:
+            return ""
+        gains, losses = (
+            [row["plain_name"] for row in rows if row["confidence"] == "clear" and row is not lead][:2]
+            for rows in (self.findings.gains, self.findings.losses)
+        )
+        again = {lead["direction"]: "also "}
+        clauses = [f"{listed(gains)} {again.get('gained', '')}gained"] * bool(gains)
+        clauses += [f"{listed(losses)} {again.get('lost', '')}lost ground"] * bool(losses)
+        return f"{capital('; '.join(clauses))}." if clauses else ""
+
+    def _compared(self) -> str:
+        window, periods, results = self.trends.window, self.trends.periods, self.results
+        if not (window and periods) or results.ranked_by_size:
+            whose = who(self._holders, self._total)
+            return f"Drawn from {', '.join(filter(None, [results.counted(self._total), whose])).rstrip('.')}."
+        recent = results.documents[results.documents.period == "recent"]
+        whose = "" if self.owner and self.findings.lead and not self._needed else who(holders(recent), len(recent))
+        return (
+            f"This compares {results.counted(window['documents_recent'] or 0)} of {periods.recent}"
+            f"{f' ({whose})' if whose else ''} with {number(window['documents_before'])} of {periods.before}."
+        )
+
+    def _whole_field(self) -> str:
+        window, periods = self.trends.window, self.trends.periods
+        if not (window and periods) or self.results.ranked_by_size:
+            return ""
+        whole = "portfolio" if self.owner and self.results.is_patents else "field" if self.results.field else "set"
+        growth = window["overall_growth"]
+        if growth is None:
+            return f"Whether the whole {whole} grew cannot be told, since the sources do not cover both periods alike."
+        yearly = "" if periods.equal else " in yearly output"
+        if abs(growth) < _LEVEL:
+            return f"The whole {whole} stayed level{yearly}."
+        if growth >= 1:
+            return f"The whole {whole} grew {growth + 1:.1f}-fold{yearly}."
+        return f"The whole {whole} {'grew' if growth > 0 else 'shrank'} by {abs(growth):.0%}{yearly}."
+
+    def _thin(self) -> str:
+        if self._needed:
+            return f"Judging all but the largest changes takes about {self.results.counted(self._needed)}."
+        if not (self.trends.periods or self.results.ranked_by_size or self._why_not):
+            return "No change was measured when these results were stored: run `techtrend trends` again to see it."
+        return self._why_not
