@@ -8,13 +8,9 @@ import tomlkit
 from techtrend.core.edits import EDITS_TEMPLATE
 from techtrend.core.errors import InputError
 from techtrend.core.home import KINDS, Home
-from techtrend.core.links import lens_search_link
-from techtrend.core.run import utc_now
 from techtrend.core.settings import load_settings
 from techtrend.core.settings.fields import SHORTEST_ABOUT, check_field_name
 from techtrend.core.settings.file import editing_settings
-
-_SEARCHED_YEARS = 8
 
 
 @dataclass(frozen=True)
@@ -22,7 +18,9 @@ class Setup:
     settings_file: Path
     patent_inbox: Path
     search_link: str | None
-    """For a field: the Lens search whose export, dropped into `patent_inbox`, is all that it needs."""
+    """For a field: the Lens search whose export, dropped into `patent_inbox`, adds its patents."""
+    bigquery_file: Path | None = None
+    """For a field: the same search as a query for Google's BigQuery. Each `init` writes it anew."""
 
 
 def init(*, field: str | None = None, about: str | None = None, home: str | Path | None = None) -> Setup:
@@ -48,11 +46,11 @@ def init(*, field: str | None = None, about: str | None = None, home: str | Path
         folder.edits_file.write_text(EDITS_TEMPLATE, encoding="utf-8")
     for kind in KINDS:
         folder.inbox(kind).mkdir(parents=True, exist_ok=True)
-    link = None
-    if field:
-        described, today = load_settings(folder).fields[field], utc_now().date()
-        since = today.replace(year=today.year - _SEARCHED_YEARS, month=1, day=1)
-        link = lens_search_link(
-            groups=described.search_groups(), phrases=described.keywords, cpc=described.cpc, since=since
-        )
-    return Setup(folder.settings_file, folder.inbox("patents"), link)
+    if not field:
+        return Setup(folder.settings_file, folder.inbox("patents"), None)
+    from techtrend.tasks.documents.patent_routes import bigquery_for, lens_link_for
+
+    described = load_settings(folder).fields[field]
+    query_file = folder.root / f"bigquery-{field}.sql"
+    query_file.write_text(bigquery_for(described), encoding="utf-8")
+    return Setup(folder.settings_file, folder.inbox("patents"), lens_link_for(described), query_file)

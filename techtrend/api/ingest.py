@@ -1,16 +1,19 @@
 """Loading inputs, and withdrawing a load."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from techtrend.core.documents import PATENTS
 from techtrend.core.errors import InputError
 from techtrend.core.home import Home
+from techtrend.core.scope import document_scope
 from techtrend.sources.files.reader import find_kind
 from techtrend.sources.files.sheet import Hints
 from techtrend.sources.files.source import files_under
 from techtrend.storage.loads import Load, undo_load
 from techtrend.tasks.ingest.files import Ingested, load_files
-from techtrend.tasks.runtime.context import open_run, writing
+from techtrend.tasks.runtime.context import open_run, reading, writing
 from techtrend.tasks.runtime.locks import taking_turn
 
 
@@ -22,15 +25,20 @@ def ingest(
     decimal_comma: bool | None = None,
     columns: Mapping[str, str] | None = None,
     field: str | None = None,
+    companies: Sequence[str] | str = (),
     offline: bool | None = None,
     home: str | Path | None = None,
 ) -> Ingested:
     """Load files and folders of one kind or, with no path, fetch that kind from its services.
 
     `columns` gives a file's own heading for any of our columns, as in {"title": "Story name"}.
+    Of files of patents, `companies` keeps only theirs, and `field` keeps only its part of the USPTO's weekly files.
     A file that cannot be read becomes an error among the notices. If none can be read, that is an InputError.
     """
     find_kind(kind)
+    names = document_scope(companies, everyone=False).companies
+    if names and not (paths and kind == PATENTS.name):
+        raise InputError("--company narrows files of patents: `ingest patents PATH --company NAME`.")
     if not paths:
         if columns:
             raise InputError(f"--column names a heading in a file. Name the files to load: `ingest {kind} PATH`.")
@@ -47,8 +55,14 @@ def ingest(
                 raise InputError(f"Offline, nothing can be fetched. Name the files to load: `ingest {kind} PATH`.")
             return Ingested(fetch(context, kind), fetch_notices=notices_of(context))
     files = list(dict.fromkeys(file for path in paths for file in _files(Path(path).expanduser())))
+    hints = Hints(ticker, day_first, decimal_comma, dict(columns or {}))
+    if kind == PATENTS.name and (field or names):
+        from techtrend.tasks.ingest.narrowing import narrowing
+
+        settings = reading(even_if_empty=True, home=home, field=field).settings
+        hints = replace(hints, narrow=narrowing(settings, field, names))
     with writing(Home.locate(home)) as warehouse:
-        done = load_files(warehouse, kind, files, Hints(ticker, day_first, decimal_comma, dict(columns or {})))
+        done = load_files(warehouse, kind, files, hints)
     if done.notices and not done.loads:
         raise InputError("\n".join(notice.message for notice in done.notices))
     return done

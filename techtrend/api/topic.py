@@ -10,7 +10,7 @@ _LONGEST_TOPIC = 200
 
 
 def topic(text: str, **options: Unpack[RunOptions]) -> Topic:
-    """A subject's share of the news and patents over time, its companies, nearest trends and best examples.
+    """A subject's share of news, patents and papers over time, its companies, nearest trends and best examples.
 
     It looks through everything that is loaded; `field` and `preset` choose whose trends it is compared with.
     """

@@ -45,12 +45,6 @@ _IDENTITIES = {
         weak="paper_id, published",
         later_wins=False,
     ),
-    "papers": Identity(
-        "coalesce(doi, concat(lower(title), year(published)))",
-        ("title", "coalesce(abstract, title)"),
-        weak="coalesce(paper_id, published::VARCHAR)",
-        later_wins=False,
-    ),
     "earnings": Identity(
         "ticker, last_day(period_end_date - 15)",
         ("period_end_date, reported_date, eps",),

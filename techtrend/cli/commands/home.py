@@ -23,5 +23,8 @@ def init(
     say(f"Settings: {setup.settings_file}")
     say(f"Inbox:    {setup.patent_inbox.parent} (the next run loads what you drop into its folders)")
     if field:
-        say(f"\nWith no key to a patent service, open this search and export it as CSV:\n{setup.search_link}")
-        say(f"\nSave the file in {setup.patent_inbox}, then: techtrend run --field {shlex.quote(field)}")
+        say(f"\nNext: techtrend run --field {shlex.quote(field)}")
+        say("It fetches the field's papers from OpenAlex, which needs no key.")
+        say(f"\nTo add patents with no key, open this search and export it as CSV:\n{setup.search_link}")
+        say(f"Or run {setup.bigquery_file} on Google's BigQuery.")
+        say(f"Save the export in {setup.patent_inbox}, and run again.")

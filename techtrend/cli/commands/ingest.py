@@ -33,6 +33,9 @@ def ingest(
         list[str] | None, Option(metavar="NAME=HEADING", help="Read this heading as our column NAME. May be repeated.")
     ] = None,
     field: FieldOption = None,
+    companies: Annotated[
+        list[str] | None, Option("--company", metavar="NAME", help="Keep only this company's patents. May be repeated.")
+    ] = None,
     offline: OfflineOption = False,
     home: HomeOption = None,
 ) -> None:
@@ -45,6 +48,7 @@ def ingest(
         decimal_comma=decimal_comma,
         columns=dict(map(_name_and_heading, column or ())),
         field=field,
+        companies=companies or (),
         offline=offline,
         home=home,
     )

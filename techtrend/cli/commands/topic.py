@@ -22,14 +22,15 @@ def topic(
     offline: OfflineOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Look up a subject in the news and the patents."""
+    """Look up a subject in the news, patents and papers."""
     from techtrend.report.wording import counted
 
     found = techtrend.topic(text, as_of=as_of, preset=preset, field=field, offline=offline, home=home)
     counts = f"{counted(found.headlines, 'headline')} and {counted(found.families, 'patent family', 'patent families')}"
+    counts = f"{counted(found.papers, 'paper')}, {counts}" if found.papers else counts
     say(f"{found.text}, as of {found.as_of}{' (synthetic data)' * found.synthetic}: {counts}.")
     if found.too_little_evidence:
-        say("Too little evidence. Try other words, or load news and patents on it.")
+        say("Too little evidence. Try other words, or load news, patents or papers on it.")
     else:
         for kind, years in found.shares.groupby("kind"):
             if years["matches"].any():
@@ -38,7 +39,8 @@ def topic(
                 shown = years.assign(**{"per_10,000": years["share"] * 10_000, "_": bars})
                 show_frame(f"Share of the {kind} that you loaded", shown, columns)
         if len(found.companies):
-            show_frame("Companies", found.companies, {"company": "", "families": ",", "headlines": ","})
+            columns = dict.fromkeys(["families", *["papers"] * bool(found.papers), "headlines"], ",")
+            show_frame("Companies", found.companies, {"company": "", **columns})
         if len(found.trends):
             show_frame("Nearest trends", found.trends, {"name": "", "status": "", "growth": "+z.0%", "families": ","})
             if found.trends["outdated"].any():

@@ -136,6 +136,7 @@ _PLAIN: dict[str, tuple[str, ...]] = {
     "priority_country": ("priority country code",),
 }
 PLAIN = Layout("table", PATENTS, _PLAIN, stand_ins=_TITLE_OR_ABSTRACT)
+BIGQUERY = replace(PLAIN, name="google-bigquery", marks=("publication_number", "family_id", "cpc_codes"))
 
 
 def _export(vendor: str, mark_pattern: str, **headings: tuple[str, ...]) -> Layout:
@@ -237,6 +238,7 @@ LAYOUTS = (
     ORBIT,
     PATSNAP,
     PATENTSCOPE,
+    BIGQUERY,
     PLAIN,
     _patentsview_companion("abstract", "patent_abstract"),
     _patentsview_companion("abstract", "application_abstract"),

@@ -49,7 +49,7 @@ def read_files(kind: Kind, paths: Sequence[Path], hints: Hints) -> Iterator[Read
     def stamped(batches: Iterable[Batch]) -> Iterator[Batch]:
         for batch in batches:
             share.check(batch)
-            yield replace(batch, options=hints.text)
+            yield replace(hints.narrow(batch) if hints.narrow else batch, options=hints.text)
 
     return (replace(reading, batches=stamped(reading.batches)) for reading in readings)
 
@@ -87,6 +87,9 @@ def _read_together(
                     mains.setdefault(path, []).append(content)
         except InputError as error:
             yield Reading(path, _failing(error))
+        # No companion adds to a finished batch, and years of weekly files would not fit in memory together.
+        if path in mains and all(isinstance(content, Batch) for content in mains[path]):
+            yield Reading(path, _finished(kind, mains.pop(path)))
     used: set[Path] = set()
 
     def completed(contents: Iterable[Batch | Sheet]) -> Iterator[Batch | Sheet]:

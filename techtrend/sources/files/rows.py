@@ -67,6 +67,13 @@ def cells_of(sheet: Sheet, name: str) -> pd.Series:
     return sheet.cells[name] if name in sheet.cells else pd.Series(index=sheet.cells.index, dtype="str")
 
 
+def reject_faults(sheet: Sheet) -> None:
+    """Turn away the records that their parser could not read, and gave a `fault`."""
+    faults = cells_of(sheet, "fault")
+    for fault in faults.dropna().unique():
+        sheet.reject(faults == fault, fault)
+
+
 def _give_types(sheet: Sheet) -> None:
     sheet.as_read = sheet.cells
     columns = sheet.layout.table.columns

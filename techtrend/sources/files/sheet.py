@@ -27,6 +27,8 @@ class Hints:
     """Our name for a column, then the file's heading."""
     among_others: bool = False
     """The options were given for several files, so they need not be meant for this one."""
+    narrow: Callable[[Batch], Batch] | None = None
+    """Keeps only the rows that were asked for."""
 
     @property
     def text(self) -> str:

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -142,6 +143,8 @@ def sources_in(path: Path) -> list[Source]:
         raise InputError(
             f"It holds {len(members):,} data files, where 1 to {limits.MAX_ARCHIVE_MEMBERS:,} can be read."
         )
+    # Beside its XML, a weekly archive of the USPTO has a list of the numbers in it.
+    members = [member for member in members if not re.fullmatch(r"ip[ag]b\d+lst\.txt", member.filename)]
     check_expansion(sum(member.file_size for member in members), path.stat().st_size)
     return [Source(path, name) for name in sorted(member.filename for member in members)]
 

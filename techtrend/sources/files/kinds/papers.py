@@ -14,7 +14,7 @@ from techtrend.sources.files.layout import Layout
 from techtrend.sources.files.papers import citations, layouts, periods
 from techtrend.sources.files.papers.affiliations import EMAIL, organisations_in
 from techtrend.sources.files.replies.papers import arxiv_snapshot_papers, openalex_papers
-from techtrend.sources.files.rows import cells_of, check_rows
+from techtrend.sources.files.rows import cells_of, check_rows, reject_faults
 from techtrend.sources.files.sheet import Hints, Kind, Sheet
 from techtrend.sources.files.source import Source
 from techtrend.sources.files.tagged import is_tagged
@@ -93,9 +93,7 @@ def _prepare(sheet: Sheet) -> None:
         affiliations=_organisations(sheet),
         doi=extract(as_value(cells_of(sheet, "doi")), r"(?P<doi>\b10\.\d{4,9}/\S*[^\s.,;])")["doi"].str.lower(),
     )
-    faults = cells_of(sheet, "fault")
-    for fault in faults.dropna().unique():
-        sheet.reject(faults == fault, fault)
+    reject_faults(sheet)
     _date(sheet)
 
 

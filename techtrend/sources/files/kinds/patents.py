@@ -15,9 +15,10 @@ from techtrend.sources.files.layout import Layout
 from techtrend.sources.files.patent_details import claims_in, first_office, inventors_among, only_value
 from techtrend.sources.files.patent_layouts import DERWENT, LAYOUTS, SCHOLARLY
 from techtrend.sources.files.patent_vendors import prepare_for_vendor
+from techtrend.sources.files.replies import uspto
 from techtrend.sources.files.replies.derwent import derwent_patents
 from techtrend.sources.files.replies.lens import lens_patents
-from techtrend.sources.files.rows import cells_of, check_rows
+from techtrend.sources.files.rows import cells_of, check_rows, reject_faults
 from techtrend.sources.files.sheet import Hints, Kind, Sheet
 from techtrend.sources.files.source import Source
 from techtrend.sources.files.tagged import is_tagged
@@ -60,9 +61,20 @@ def _derwent_tagged(source: Source, hints: Hints) -> list[Batch] | None:
     return [patent_batch(derwent_patents(decode(source.read())), source.origin, DERWENT.name)]
 
 
+def _uspto_weekly(source: Source, hints: Hints) -> list[Batch] | None:
+    if not uspto.is_weekly_file(source.opening):
+        return None
+    # The weeks of one series answer one search, and are compared with each other as such.
+    series = f"USPTO weekly {'grants' if 'us-patent-grant' in source.opening else 'applications'}"
+    return [patent_batch(list(uspto.uspto_patents(source.chunks())), source.origin, uspto.LAYOUT, series)]
+
+
 def _prepare(sheet: Sheet) -> None:
+    reject_faults(sheet)
     if "family_id" in sheet.cells:
-        sheet.cells["family_id"] = numbers.identifiers(sheet.cells["family_id"])
+        # BigQuery's id for "no family" would make one family of all that lack one.
+        families = numbers.identifiers(sheet.cells["family_id"])
+        sheet.cells["family_id"] = families.mask(families == "-1")
     prepare_for_vendor(sheet)
     countries, kinds = (as_value(cells_of(sheet, name)) for name in ("country", "kind_code"))
     given = numbers.whole_numbers(numbers.identifiers(cells_of(sheet, "patent_id")), countries, kinds)
@@ -190,5 +202,10 @@ def _lens_family(sheet: Sheet) -> pd.Series:
 
 
 KIND = Kind(
-    LAYOUTS, formats=[_lens_json, _derwent_tagged], prepare=_prepare, complete=_complete, check=_check, join=_join
+    LAYOUTS,
+    formats=[_uspto_weekly, _lens_json, _derwent_tagged],
+    prepare=_prepare,
+    complete=_complete,
+    check=_check,
+    join=_join,
 )
