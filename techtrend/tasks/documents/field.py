@@ -4,6 +4,7 @@ import pandas as pd
 
 from techtrend.analysis.fields.membership import edges, judge_documents, judge_stories
 from techtrend.core.documents import DocumentKind
+from techtrend.core.privacy import feed_name
 from techtrend.core.step import Step
 from techtrend.core.tables.fields import FIELD_EDGES
 from techtrend.tasks.runtime.context import Context
@@ -14,7 +15,8 @@ def news_in_scope(context: Context, stories: pd.DataFrame, step: Step | None = N
     if not context.field:
         return stories
     field = context.settings.fields[context.field]
-    fed = context.read("feed_stories", among={"feed": field.feeds})["title"] if field.feeds else ()
+    feeds = [feed_name(url) for url in field.feeds]
+    fed = context.read("feed_stories", among={"feed": feeds})["title"] if feeds else ()
     judged = judge_stories(stories, stories["title"].isin(fed), field, context.encoder)
     return _inside(stories, judged, "news", step).reset_index(drop=True)
 
