@@ -50,10 +50,15 @@ def unit(vectors: NDArray) -> Vectors:
     return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None], np.float32(1e-9))
 
 
-def sums(vectors: Vectors, labels: Labels, count: int) -> Vectors:
-    """One row for each label from 0 up to `count`. A negative label is left out."""
+def one_hot(labels: Labels, count: int | None = None) -> csr_array:
+    """Labels by documents, with a row for each label from 0 up to `count`. A negative label is left out."""
     rows = np.flatnonzero(labels >= 0)
-    return csr_array((np.ones(len(rows), np.float32), (labels[rows], rows)), shape=(count, len(labels))) @ vectors
+    shape = (labels.max(initial=-1) + 1 if count is None else count, len(labels))
+    return csr_array((np.ones(len(rows), np.float32), (labels[rows], rows)), shape=shape)
+
+
+def sums(vectors: Vectors, labels: Labels, count: int) -> Vectors:
+    return one_hot(labels, count) @ vectors
 
 
 def centres(vectors: Vectors, labels: Labels) -> Vectors:

@@ -1,0 +1,164 @@
+"""From a corpus with its trends and sub-topics to the findings, and to each trend's measured change."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, vstack
+
+from techtrend.analysis.findings import sentences
+from techtrend.analysis.findings.change import Comparison, compare, measure_change, q_values
+from techtrend.analysis.findings.periods import ENOUGH_PER_PERIOD, FEWEST_PER_PERIOD, overall_growth
+from techtrend.analysis.findings.selection import select_findings
+from techtrend.analysis.findings.status import TOO_LITTLE, status_of
+from techtrend.analysis.findings.terms import find_terms
+from techtrend.analysis.phrases.candidates import phrase_key
+from techtrend.analysis.trends.corpus import Corpus
+from techtrend.analysis.trends.evidence import share_series
+from techtrend.analysis.trends.naming import as_name
+from techtrend.analysis.trends.space import one_hot
+from techtrend.core.interfaces import Encoder
+
+MEASURED = ["documents_before", "documents_recent", "share_before", "share_recent"]
+_ONE_FILER = 0.9
+_MOSTLY_MUTED = 0.5
+
+
+@dataclass(frozen=True)
+class Changes:
+    findings: pd.DataFrame
+    groups: csr_array
+    """Findings by documents, of any date."""
+    documents: pd.DataFrame
+    series: pd.DataFrame
+    trends: pd.DataFrame
+    """By label: the counts and shares, status, sentence and q_value."""
+    subtopics: pd.DataFrame
+    """By subtopic: the counts and shares."""
+    window: dict[str, object]
+    """The columns of `trend_windows` that describe the comparison."""
+
+
+def find_changes(
+    corpus: Corpus, members: pd.DataFrame, trends: pd.DataFrame, subtopics: pd.DataFrame, comparison: Comparison, encoder: Encoder
+) -> Changes:
+    """`members` give each document's row of `trends` as its `label`, and of `subtopics` as its `subtopic`, or -1.
+
+    Those rows have a name, and say whether they are `mixed` or `muted`.
+    """
+    terms = find_terms(corpus, comparison.compared)
+    by_trend = one_hot(members["label"].to_numpy(), len(trends))
+    groups = vstack([by_trend, one_hot(members["subtopic"].to_numpy(), len(subtopics)), terms.documents], "csr")
+    phrases = pd.DataFrame({"name": [as_name(own[0]) for own in terms.spellings], "spellings": terms.spellings})
+    phrases = phrases.assign(whole=terms.whole, mixed=False, muted=False)
+    parts = {"trend": trends, "subtopic": subtopics, "phrase": phrases}
+    candidates = pd.concat([rows.assign(kind=kind) for kind, rows in parts.items()], ignore_index=True)
+    candidates = candidates.fillna({"whole": 1.0}).join(measure_change(groups, comparison))
+    candidates["q_value"] = q_values(candidates["p_value"], candidates["kind"])
+
+    muted = groups @ (comparison.compared * trends["muted"].to_numpy(float)[members["label"]])
+    hidden = candidates["mixed"].astype(bool) | (muted > _MOSTLY_MUTED * candidates[MEASURED[:2]].sum(axis=1))
+    window = _window(members, comparison)
+    judged = window["documents_needed"] is None
+    chosen = select_findings(candidates[~hidden & judged], groups, members, corpus.vectors, comparison, encoder)
+    own, whole = groups[chosen.index.to_numpy()], _whole(corpus, comparison)
+    findings = _described(chosen.reset_index(drop=True), own, corpus, comparison, whole)
+    findings["trend_id"] = trends["trend_id"].to_numpy()[((own * comparison.compared) @ by_trend.T).toarray().argmax(axis=1)]
+
+    measured = candidates[: len(trends)]
+    measured = measured[[*MEASURED, "q_value"]].assign(
+        status=status_of(measured, _long_run(by_trend, corpus, members, comparison)) if judged else TOO_LITTLE,
+        sentence=[sentences.change_sentence(row.name, row, corpus.kind, whole) for row in measured.itertuples()]
+        if comparison.compared.any()
+        else None,
+    )
+    return Changes(
+        findings,
+        own,
+        _documents(findings, own, members, comparison),
+        _series(findings, own, members, comparison),
+        measured,
+        candidates[MEASURED][candidates["kind"] == "subtopic"].reset_index(drop=True),
+        window,
+    )
+
+
+def _window(members: pd.DataFrame, comparison: Comparison) -> dict[str, object]:
+    periods, before, recent = comparison.periods, int(comparison.before.sum()), int(comparison.recent.sum())
+    too_thin = min(before, recent) < FEWEST_PER_PERIOD or periods.too_short
+    return {
+        "period_before_start": periods.before_start,
+        "period_recent_start": periods.recent_start,
+        "period_end": periods.end,
+        "documents_before": before,
+        "documents_recent": recent,
+        "overall_growth": overall_growth(members, comparison.compared, periods),
+        "documents_needed": 2 * ENOUGH_PER_PERIOD if too_thin else None,
+    }
+
+
+def _long_run(groups: csr_array, corpus: Corpus, members: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
+    ever = replace(comparison.periods, before_start=min(members["publication_date"].min(), comparison.periods.before_start))
+    change = measure_change(groups, compare(members, corpus.vectors, ever))
+    return change.assign(q_value=q_values(change["p_value"], pd.Series(0, change.index)))
+
+
+def _whole(corpus: Corpus, comparison: Comparison) -> str:
+    """What a share is a share of."""
+    filers = sentences.filer_counts(corpus.documents["companies"][comparison.compared])
+    one_filer = filers and filers[0][1] >= _ONE_FILER * comparison.compared.sum()
+    return _PORTFOLIO if one_filer else f"all {corpus.kind.many}"
+
+
+_PORTFOLIO = "the portfolio"
+
+
+def _described(chosen: pd.DataFrame, groups: csr_array, corpus: Corpus, comparison: Comparison, whole: str) -> pd.DataFrame:
+    everywhere = Counter(phrase for row in np.flatnonzero(comparison.compared) for phrase in corpus.phrases[row])
+    rows = []
+    for finding, documents in zip(chosen.itertuples(), groups.toarray() > 0, strict=True):
+        own = np.flatnonzero(documents & (comparison.recent if finding.gained else comparison.before))
+        spellings = finding.spellings if finding.kind == "phrase" else [finding.name]
+        phrases = sentences.companion_phrases(corpus, own, spellings, everywhere)
+        filers = sentences.filer_counts(corpus.documents["companies"].iloc[own])
+        direction = "gained" if finding.gained else "lost"
+        identity = f"{phrase_key(finding.name).replace(' ', '')} {direction}"
+        rows.append(
+            {
+                "finding_id": "f" + hashlib.sha256(identity.encode()).hexdigest()[:6],
+                "rank": len(rows) + 1,
+                "direction": direction,
+                "sentence": sentences.change_sentence(finding.name, finding, corpus.kind, whole),
+                "description": sentences.describe(corpus, own, phrases, gained=finding.gained, one_filer=whole == _PORTFOLIO),
+                "key_phrases": [*spellings[:3], *phrases],
+                "filers": len(filers),
+                "companies": [name for name, _ in sentences.real_parts(filers, len(own))],
+            }
+        )
+    columns = ["finding_id", "rank", "direction", "sentence", "description", "key_phrases", "filers", "companies"]
+    return chosen[["kind", "name", "confidence", *MEASURED, "q_value"]].join(pd.DataFrame(rows, columns=columns))
+
+
+def _documents(findings: pd.DataFrame, groups: csr_array, members: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
+    places, rows = (groups.toarray() * comparison.compared).nonzero()
+    return pd.DataFrame(
+        {
+            "finding_id": findings["finding_id"].to_numpy()[places],
+            "document_id": members["document_id"].to_numpy()[rows],
+            "period": comparison.period[rows],
+        }
+    )
+
+
+def _series(findings: pd.DataFrame, groups: csr_array, members: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
+    """Among the documents of the strata that were compared, so that the years add up to the periods' counts."""
+    strata = members["stratum"]
+    shown = (strata.isin(strata[comparison.compared]) & members["counted"]).to_numpy()
+    dated = members.loc[shown, members.columns.intersection(["publication_date", "stratum", "weight", "dated_by_year"])]
+    series = [
+        share_series(dated.assign(label=1 - own[shown].astype(int)), comparison.periods.end).assign(finding_id=finding)
+        for finding, own in zip(findings["finding_id"], groups.toarray(), strict=True)
+    ]
+    return pd.concat(series).query("label == 0") if series else pd.DataFrame()

@@ -1,0 +1,104 @@
+"""Choosing the findings among all the groups that were tested, and putting them in order."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from techtrend.analysis.findings.change import FALSE_DISCOVERY_RATE, Comparison
+from techtrend.analysis.findings.technologies import chance_of_technology
+from techtrend.analysis.findings.terms import FEWEST_DOCUMENTS
+from techtrend.analysis.phrases.candidates import phrase_key
+from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS
+from techtrend.analysis.trends.space import one_hot, unit
+from techtrend.core.interfaces import Encoder, Vectors
+
+SMALLEST_RATIO = 1.25
+_POSSIBLE_P = 0.2
+_CONSIDERED = 400
+# By whether they are gains: the most that are listed, and the number up to which possible ones fill the list.
+_MOST, _FILLED_TO = {True: 10, False: 6}, {True: 6, False: 3}
+_LEAST_SPECIFIC = 0.4
+_WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION = 0.6, 0.5
+_SAME_DOCUMENTS, _SAME_SUBJECT, _SAME_SUBJECT_AND_WORDS = 0.5, 0.8, 0.6
+
+
+def select_findings(
+    candidates: pd.DataFrame, groups: csr_array, members: pd.DataFrame, vectors: Vectors, comparison: Comparison, encoder: Encoder
+) -> pd.DataFrame:
+    """The chosen rows of `candidates`, in order, each with its `confidence`. Their index is their row of `groups`.
+
+    A candidate has a kind, a name, how `whole` that is, the columns of `measure_change` and a q_value.
+    """
+    larger = candidates["documents_recent"].where(candidates["gained"], candidates["documents_before"])
+    moved = np.abs(np.log(candidates["ratio"])) >= np.log(SMALLEST_RATIO)
+    found = candidates[moved & (larger >= FEWEST_DOCUMENTS) & (candidates["p_value"] < _POSSIBLE_P)]
+    found = found.assign(size=np.sqrt(found["surprise"] * abs(found["share_recent"] - found["share_before"])))
+    found = found.nlargest(_CONSIDERED, "size")
+    if found.empty:
+        return found.assign(confidence="possible")
+
+    own = (groups[found.index.to_numpy()] * comparison.compared).tocsr()
+    subjects = own @ vectors / own.sum(axis=1)[:, None] - vectors[comparison.compared].mean(axis=0)
+    found["specific"] = _specificity(found, subjects, encoder)
+    against_count = (found["documents_recent"] > found["documents_before"]) != found["gained"]
+    found["score"] = (
+        found["size"]
+        * found["specific"]
+        * _breadth(own, found["gained"].to_numpy(), members, comparison)
+        * np.where(found["gained"], 1, _WEIGHT_OF_LOSSES)
+        * np.where(against_count | (found["documents_recent"] == found["documents_before"]), _WEIGHT_OF_DILUTION, 1)
+    )
+    found["confidence"] = np.where(found["q_value"] <= FALSE_DISCOVERY_RATE, "clear", "possible")
+    same = _say_the_same(found, own, unit(subjects))
+    chosen: list[int] = []
+    for place in np.argsort(-found["score"].to_numpy() * np.where(found["confidence"] == "clear", 2, 1), kind="stable"):
+        if found["specific"].iloc[place] >= _LEAST_SPECIFIC and not same[place, chosen].any():
+            chosen.append(place)
+    listed = found.iloc[chosen].sort_values(["confidence", "score"], ascending=[True, False], kind="stable")
+    room = listed["gained"].map(_MOST).where(listed["confidence"] == "clear", listed["gained"].map(_FILLED_TO))
+    return listed[listed.groupby("gained").cumcount() < room]
+
+
+def _specificity(found: pd.DataFrame, subjects: NDArray, encoder: Encoder) -> NDArray:
+    """From 0 to 1: how far the name is a whole technical term, for documents that are on one subject, and its own."""
+    names = found["name"].str.lower().tolist()
+    words = [name.split() for name in names]
+    one_word = np.array([len(own) == 1 and "-" not in own[0] for own in words]) & found["name"].str[1:].str.islower()
+    generic = np.array([np.mean([word in GENERIC_WORDS for word in own]) for own in words])
+    aptness = np.einsum("ij,ij->i", unit(subjects), encoder(names))
+    focus = np.linalg.norm(subjects, axis=1)
+    return (
+        chance_of_technology(names, encoder)
+        * np.where(one_word, np.clip(aptness / 0.8, 0, 1) ** 3, 1)
+        * (1 - 0.3 * generic)
+        * np.clip(aptness / 0.5, 0, 1)
+        * np.clip(focus / 0.35, 0, 1) ** 0.5
+        * np.clip(found["whole"].to_numpy() / 0.2, 0, 1) ** 0.5
+    )
+
+
+def _breadth(groups: csr_array, gained: NDArray, members: pd.DataFrame, comparison: Comparison) -> NDArray:
+    """From 0.5 to 1: lower the more a group rests on one filer, beyond what the whole scope does."""
+    filers = one_hot(pd.factorize(members["company"])[0]).T
+    if not filers.shape[1]:
+        return np.ones(len(gained))
+    parts = []
+    for side in (comparison.recent, comparison.before):
+        own = (groups * side).tocsr()
+        leading = (own @ filers).max(axis=1).toarray() / np.maximum(own.sum(axis=1), 1)
+        parts.append(leading - (side.astype(float) @ filers).max() / side.sum())
+    return 1 - 0.5 * np.clip(np.where(gained, *parts), 0, 1) ** 2
+
+
+def _say_the_same(found: pd.DataFrame, groups: csr_array, subjects: Vectors) -> NDArray[np.bool_]:
+    """For each candidate, the others that would make it needless: by their documents, their subject or their name."""
+    shared = (groups @ groups.T).toarray()
+    inside = shared / shared.diagonal()[:, None]
+    likeness = subjects @ subjects.T
+    words = [frozenset(phrase_key(name).split()) - GENERIC_HEADS for name in found["name"]]
+    nested = np.array([[one <= other or other <= one for other in words] for one in words])
+    equal = np.array([[one == other for other in words] for one in words])
+    same_way = np.equal.outer(found["gained"].to_numpy(), found["gained"].to_numpy())
+    alike = (inside >= _SAME_DOCUMENTS) | (likeness > np.where(nested, _SAME_SUBJECT_AND_WORDS, _SAME_SUBJECT))
+    return equal | (same_way & alike)

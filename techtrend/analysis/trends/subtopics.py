@@ -1,0 +1,50 @@
+"""The parts of a large trend, and the near-twins that are parts of one."""
+
+import math
+import warnings
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.cluster.vq import kmeans2
+
+from techtrend.analysis.trends.space import Labels, centres, unit
+from techtrend.core.interfaces import Encoder, Vectors
+
+_DOCUMENTS_PER_PART, _MOST_PARTS, _SMALLEST_PART = 12, 5, 6
+_MOST_FITTED = 3_000
+_TWIN_NAMES, _TWIN_SUBJECTS = 0.6, 0.45
+
+
+def split_clusters(vectors: Vectors, labels: Labels, shaping: NDArray[np.bool_], seed: int) -> Labels:
+    """Each document's part, numbered across all clusters. A cluster with n `shaping` documents has √(n/12) parts."""
+    parts, count = np.empty_like(labels), 0
+    for rows in pd.Series(labels).groupby(labels).indices.values():
+        fitted = rows[shaping[rows]][-_MOST_FITTED:]
+        wanted = min(round(math.sqrt(len(fitted) / _DOCUMENTS_PER_PART)), _MOST_PARTS)
+        own = np.zeros(len(rows), np.intp)
+        if wanted > 1 and len(np.unique(vectors[fitted], axis=0)) >= _SMALLEST_PART * wanted:
+            own = _nearest_part(vectors[fitted], vectors[rows], wanted, seed)
+        parts[rows] = count + np.unique(own, return_inverse=True)[1]
+        count = parts[rows].max() + 1
+    return parts
+
+
+def near_twins(names: list[str], vectors: Vectors, labels: Labels, encoder: Encoder) -> list[tuple[int, int]]:
+    """Pairs of clusters whose names mean nearly the same and whose documents are alike, each the other's nearest."""
+    meanings = encoder([name.lower() for name in names])
+    subjects = centres(vectors - vectors.mean(axis=0), labels)
+    by_name, by_subject = meanings @ meanings.T, subjects @ subjects.T
+    likeness = np.where((by_name > _TWIN_NAMES) & (by_subject > _TWIN_SUBJECTS), by_name + by_subject, 0)
+    np.fill_diagonal(likeness, 0)
+    nearest = likeness.argmax(axis=1)
+    return [(one, int(other)) for one, other in enumerate(nearest) if likeness[one, other] and nearest[other] == one < other]
+
+
+def _nearest_part(fitted: Vectors, vectors: Vectors, wanted: int, seed: int) -> Labels:
+    """K-means on what sets the documents apart from their own cluster's centre."""
+    origin = fitted.mean(axis=0)
+    with warnings.catch_warnings(action="ignore"):  # Of an empty part, which is dropped below.
+        found, labels = kmeans2(unit(fitted - origin), wanted, minit="++", rng=seed)
+    found = found[np.bincount(labels, minlength=wanted) >= _SMALLEST_PART]
+    return ((vectors - origin) @ unit(found).T).argmax(axis=1)
