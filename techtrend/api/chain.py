@@ -11,6 +11,7 @@ import pandas as pd
 from techtrend.core.errors import SourceError
 from techtrend.core.home import Home
 from techtrend.core.notice import Notice
+from techtrend.core.tables.findings import FINDINGS
 from techtrend.core.tables.news import COMPANY_SIGNALS
 from techtrend.core.tables.trends import COMPANY_PATENTS, TRENDS
 from techtrend.flows.connection import connected
@@ -23,6 +24,7 @@ from techtrend.tasks.runtime.locks import taking_turn
 class RunResult:
     brief: Path
     as_of: date
+    findings: pd.DataFrame
     trends: pd.DataFrame
     company_signals: pd.DataFrame
     """With `families`: how many patent families are loaded for each selected company."""
@@ -49,6 +51,7 @@ def run(companies: str | Sequence[str] = (), **options: Unpack[RunOptions]) -> R
             return RunResult(
                 outcome.values["brief"],
                 context.run.as_of,
+                context.results(FINDINGS),
                 context.results(TRENDS),
                 context.results(COMPANY_SIGNALS).merge(families, how="left", on="company"),
                 outcome.notices,

@@ -23,7 +23,11 @@ class Trends:
 
     as_of: date
     synthetic: bool
+    findings: pd.DataFrame
+    finding_documents: pd.DataFrame
+    finding_series: pd.DataFrame
     trends: pd.DataFrame
+    subtopics: pd.DataFrame
     trend_windows: pd.DataFrame
     trend_patents: pd.DataFrame
     patent_phrases: pd.DataFrame
@@ -46,13 +50,15 @@ def trends(
     *,
     all: bool = False,
     since: date | str | None = None,
+    documents: str | None = None,
     **options: Unpack[RunOptions],
 ) -> Trends:
     """Rank the technologies in the patents of the named companies, of `all`, or else of the selected companies.
 
-    `since` leaves out the families first published before it.
+    `since` leaves out what was first published before it. `documents` is "patents" or "papers": by default patents,
+    or papers where the scope has too few patents.
     """
-    with open_run("trends", scope=document_scope(companies, all, parse_date(since)), **options) as context:
+    with open_run("trends", scope=document_scope(companies, all, parse_date(since), documents), **options) as context:
         step = rank_trends(context)
     shown = (table for table in declared_tables() if Trends.__annotations__.get(table.name) is pd.DataFrame)
     frames = {table.name: step.frames.get(table, pd.DataFrame()).reindex(columns=table.column_names) for table in shown}
@@ -73,6 +79,7 @@ def backtest_trends(
     all: bool = False,
     since: int | None = None,
     until: int | None = None,
+    documents: str | None = None,
     **options: Unpack[RunOptions],
 ) -> TrendBacktest:
     """Replay the trends at the year-ends `since` to `until`, by default the last ten that can be graded.
@@ -82,7 +89,9 @@ def backtest_trends(
     """
     from techtrend.tasks.trends.backtest import grade_past_calls, replay_trends
 
-    with open_run("backtest trends", None, document_scope(companies, all), RunKind.BACKTEST, **options) as context:
+    with open_run(
+        "backtest trends", None, document_scope(companies, all, documents=documents), RunKind.BACKTEST, **options
+    ) as context:
         steps = replay_trends(context, since=since, until=until or context.run.as_of.year), grade_past_calls(context)
     calls, scores = (
         pd.concat([step.frames[table] for step in steps if len(step.frames[table])] or [steps[0].frames[table]])

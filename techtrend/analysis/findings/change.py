@@ -56,7 +56,9 @@ def compare(members: pd.DataFrame, vectors: Vectors, periods: Periods) -> Compar
     days = (members["publication_date"] - periods.recent_start).dt.days.to_numpy()
     alone = (filer < 0) | dated_by_year(members)
     filing = pd.MultiIndex.from_arrays([np.where(alone, -1 - np.arange(len(filer)), filer), days // 91]).factorize()[0]
-    return Comparison(periods, compared & ~recent, recent, weights_of(members) * compared, evidence, part[strata], filing)
+    return Comparison(
+        periods, compared & ~recent, recent, weights_of(members) * compared, evidence, part[strata], filing
+    )
 
 
 def measure_change(groups: csr_array, comparison: Comparison) -> pd.DataFrame:
@@ -66,19 +68,29 @@ def measure_change(groups: csr_array, comparison: Comparison) -> pd.DataFrame:
     how all those of their strata do: `ratio` of the odds, two-sided `p_value` and log-likelihood ratio `surprise`.
     """
     sides = {"before": comparison.before, "recent": comparison.recent}
-    change = pd.DataFrame({f"documents_{name}": (groups @ side.astype(float)).astype(int) for name, side in sides.items()})
+    change = pd.DataFrame(
+        {f"documents_{name}": (groups @ side.astype(float)).astype(int) for name, side in sides.items()}
+    )
     for name, side in sides.items():
         change[f"share_{name}"] = groups @ (comparison.weight * side) / ((comparison.weight * side).sum() or np.nan)
 
     before, recent = (groups @ (comparison.evidence * side) for side in sides.values())
     total = before + recent
-    chance = np.clip(groups @ (comparison.evidence * comparison.chance_recent) / np.maximum(total, 1e-9), 1e-6, 1 - 1e-6)
+    chance = np.clip(
+        groups @ (comparison.evidence * comparison.chance_recent) / np.maximum(total, 1e-9), 1e-6, 1 - 1e-6
+    )
     gained = recent > chance * total
     change["ratio"] = (recent + chance) / (before + 1 - chance) * (1 - chance) / chance
     change["standard_error"] = np.sqrt(1 / (recent + 0.5) + 1 / (before + 0.5))
     # From here on, `more` is the side that has more than its part.
-    more, fewer, chance = np.where(gained, recent, before), np.where(gained, before, recent), np.where(gained, chance, 1 - chance)
-    more -= np.where(gained, *(_largest_filing_excess(groups, comparison, side) for side in (sides["recent"], sides["before"])))
+    more, fewer, chance = (
+        np.where(gained, recent, before),
+        np.where(gained, before, recent),
+        np.where(gained, chance, 1 - chance),
+    )
+    more -= np.where(
+        gained, *(_largest_filing_excess(groups, comparison, side) for side in (sides["recent"], sides["before"]))
+    )
     total = np.maximum(more + fewer, 1e-9)
     p_value = np.minimum(2 * betainc(np.maximum(more, 1e-9), fewer + 1, chance), 1)
     surprise = xlogy(more, more / total / chance) + xlogy(fewer, fewer / total / (1 - chance))
@@ -112,10 +124,10 @@ def _evidence(members: pd.DataFrame, vectors: Vectors, filer: NDArray, compared:
 
 
 def _largest_filing_excess(groups: csr_array, comparison: Comparison, side: NDArray[np.bool_]) -> NDArray:
-    """By how much each group's largest filing of one quarter exceeds its second largest, or one document."""
+    """By how much each group's largest filing of one quarter stands out: beyond one document, or twice the next."""
     filings = (groups * (comparison.evidence * side)).tocsr() @ one_hot(comparison.filing).T
     rows = np.repeat(np.arange(filings.shape[0]), np.diff(filings.indptr))
     sizes = np.append(filings.data[np.lexsort((-filings.data, rows))], [0, 0])
     starts, counts = filings.indptr[:-1], np.diff(filings.indptr)
     largest, second = sizes[starts] * (counts > 0), sizes[starts + 1] * (counts > 1)
-    return np.maximum(largest - np.maximum(second, 1), 0)
+    return np.maximum(largest - np.maximum(2 * second - 1, 1), 0)

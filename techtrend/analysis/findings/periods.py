@@ -87,15 +87,23 @@ def comparable(members: pd.DataFrame, periods: Periods) -> NDArray[np.bool_]:
 def overall_growth(members: pd.DataFrame, compared: NDArray[np.bool_], periods: Periods) -> float | None:
     """Of the number of documents, in the strata that run from the first day to the last. None if most do not."""
     dates, slack = members["publication_date"], pd.Timedelta(days=120)
-    spans = dates.groupby(members["stratum"])
-    first = spans.transform("min")
-    first = first.mask(dated_by_year(members), first - pd.offsets.YearBegin())
-    whole = compared & (first <= periods.before_start + slack) & (spans.transform("max") >= periods.end - slack)
+    spans = covered_spans(members)
+    throughout = (spans["min"] <= periods.before_start + slack) & (spans["max"] >= periods.end - slack)
+    whole = compared & throughout[members["stratum"]].to_numpy()
     weights, recent = weights_of(members), periods.recent(dates)
     before = weights[whole & ~recent].sum()
     if not before or whole.sum() < compared.sum() / 2:
         return None
     return float(weights[whole & recent].sum() / before - 1)
+
+
+def covered_spans(members: pd.DataFrame) -> pd.DataFrame:
+    """By stratum, the `min` and `max` day that it covers. A document dated by its year covers all of that year."""
+    dates = members["publication_date"]
+    starts = dates.mask(dated_by_year(members), dates - pd.offsets.YearBegin())
+    return pd.DataFrame(
+        {"min": starts.groupby(members["stratum"]).min(), "max": dates.groupby(members["stratum"]).max()}
+    )
 
 
 def weights_of(documents: pd.DataFrame) -> NDArray[np.float64]:

@@ -22,7 +22,7 @@ from techtrend.analysis.trends.space import one_hot
 from techtrend.core.interfaces import Encoder
 
 MEASURED = ["documents_before", "documents_recent", "share_before", "share_recent"]
-_ONE_FILER = 0.9
+_ONE_FILER, _PORTFOLIO = 0.9, "the portfolio"
 _MOSTLY_MUTED = 0.5
 
 
@@ -42,7 +42,12 @@ class Changes:
 
 
 def find_changes(
-    corpus: Corpus, members: pd.DataFrame, trends: pd.DataFrame, subtopics: pd.DataFrame, comparison: Comparison, encoder: Encoder
+    corpus: Corpus,
+    members: pd.DataFrame,
+    trends: pd.DataFrame,
+    subtopics: pd.DataFrame,
+    comparison: Comparison,
+    encoder: Encoder,
 ) -> Changes:
     """`members` give each document's row of `trends` as its `label`, and of `subtopics` as its `subtopic`, or -1.
 
@@ -62,10 +67,12 @@ def find_changes(
     hidden = candidates["mixed"].astype(bool) | (muted > _MOSTLY_MUTED * candidates[MEASURED[:2]].sum(axis=1))
     window = _window(members, comparison)
     judged = window["documents_needed"] is None
-    chosen = select_findings(candidates[~hidden & judged], groups, members, corpus.vectors, comparison, encoder)
+    chosen = select_findings(candidates[~hidden & judged], groups, corpus, comparison, encoder)
     own, whole = groups[chosen.index.to_numpy()], _whole(corpus, comparison)
     findings = _described(chosen.reset_index(drop=True), own, corpus, comparison, whole)
-    findings["trend_id"] = trends["trend_id"].to_numpy()[((own * comparison.compared) @ by_trend.T).toarray().argmax(axis=1)]
+    findings["trend_id"] = trends["trend_id"].to_numpy()[
+        ((own * comparison.compared) @ by_trend.T).toarray().argmax(axis=1)
+    ]
 
     measured = candidates[: len(trends)]
     measured = measured[[*MEASURED, "q_value"]].assign(
@@ -100,7 +107,9 @@ def _window(members: pd.DataFrame, comparison: Comparison) -> dict[str, object]:
 
 
 def _long_run(groups: csr_array, corpus: Corpus, members: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
-    ever = replace(comparison.periods, before_start=min(members["publication_date"].min(), comparison.periods.before_start))
+    ever = replace(
+        comparison.periods, before_start=min(members["publication_date"].min(), comparison.periods.before_start)
+    )
     change = measure_change(groups, compare(members, corpus.vectors, ever))
     return change.assign(q_value=q_values(change["p_value"], pd.Series(0, change.index)))
 
@@ -112,10 +121,9 @@ def _whole(corpus: Corpus, comparison: Comparison) -> str:
     return _PORTFOLIO if one_filer else f"all {corpus.kind.many}"
 
 
-_PORTFOLIO = "the portfolio"
-
-
-def _described(chosen: pd.DataFrame, groups: csr_array, corpus: Corpus, comparison: Comparison, whole: str) -> pd.DataFrame:
+def _described(
+    chosen: pd.DataFrame, groups: csr_array, corpus: Corpus, comparison: Comparison, whole: str
+) -> pd.DataFrame:
     everywhere = Counter(phrase for row in np.flatnonzero(comparison.compared) for phrase in corpus.phrases[row])
     rows = []
     for finding, documents in zip(chosen.itertuples(), groups.toarray() > 0, strict=True):
@@ -131,7 +139,9 @@ def _described(chosen: pd.DataFrame, groups: csr_array, corpus: Corpus, comparis
                 "rank": len(rows) + 1,
                 "direction": direction,
                 "sentence": sentences.change_sentence(finding.name, finding, corpus.kind, whole),
-                "description": sentences.describe(corpus, own, phrases, gained=finding.gained, one_filer=whole == _PORTFOLIO),
+                "description": sentences.describe(
+                    corpus, own, phrases, gained=finding.gained, one_filer=whole == _PORTFOLIO
+                ),
                 "key_phrases": [*spellings[:3], *phrases],
                 "filers": len(filers),
                 "companies": [name for name, _ in sentences.real_parts(filers, len(own))],
@@ -141,7 +151,9 @@ def _described(chosen: pd.DataFrame, groups: csr_array, corpus: Corpus, comparis
     return chosen[["kind", "name", "confidence", *MEASURED, "q_value"]].join(pd.DataFrame(rows, columns=columns))
 
 
-def _documents(findings: pd.DataFrame, groups: csr_array, members: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
+def _documents(
+    findings: pd.DataFrame, groups: csr_array, members: pd.DataFrame, comparison: Comparison
+) -> pd.DataFrame:
     places, rows = (groups.toarray() * comparison.compared).nonzero()
     return pd.DataFrame(
         {

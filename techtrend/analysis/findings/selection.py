@@ -1,16 +1,19 @@
 """Choosing the findings among all the groups that were tested, and putting them in order."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from techtrend.analysis.findings.change import FALSE_DISCOVERY_RATE, Comparison
-from techtrend.analysis.findings.technologies import chance_of_technology
 from techtrend.analysis.findings.terms import FEWEST_DOCUMENTS
 from techtrend.analysis.phrases.candidates import phrase_key
-from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS
+from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS
+from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.space import one_hot, unit
+from techtrend.analysis.trends.technologies import chance_of_technology
 from techtrend.core.interfaces import Encoder, Vectors
 
 SMALLEST_RATIO = 1.25
@@ -18,13 +21,18 @@ _POSSIBLE_P = 0.2
 _CONSIDERED = 400
 # By whether they are gains: the most that are listed, and the number up to which possible ones fill the list.
 _MOST, _FILLED_TO = {True: 10, False: 6}, {True: 6, False: 3}
-_LEAST_SPECIFIC = 0.4
+_LEAST_SPECIFIC = 0.45
+# A cluster's edge moves when a few documents are added, and a phrase's does not.
+_WEIGHT_OF_CLUSTERS = 0.8
+_FITS_MOST = 2 / 3
+# Cosines: of a name to a document, and to another name.
+_RELATED, _DESCRIBES, _LIKE_NAMES = 0.3, 0.45, 0.55
 _WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION = 0.6, 0.5
 _SAME_DOCUMENTS, _SAME_SUBJECT, _SAME_SUBJECT_AND_WORDS = 0.5, 0.8, 0.6
 
 
 def select_findings(
-    candidates: pd.DataFrame, groups: csr_array, members: pd.DataFrame, vectors: Vectors, comparison: Comparison, encoder: Encoder
+    candidates: pd.DataFrame, groups: csr_array, corpus: Corpus, comparison: Comparison, encoder: Encoder
 ) -> pd.DataFrame:
     """The chosen rows of `candidates`, in order, each with its `confidence`. Their index is their row of `groups`.
 
@@ -39,18 +47,25 @@ def select_findings(
         return found.assign(confidence="possible")
 
     own = (groups[found.index.to_numpy()] * comparison.compared).tocsr()
-    subjects = own @ vectors / own.sum(axis=1)[:, None] - vectors[comparison.compared].mean(axis=0)
-    found["specific"] = _specificity(found, subjects, encoder)
+    subjects = own @ corpus.vectors / own.sum(axis=1)[:, None] - corpus.vectors[comparison.compared].mean(axis=0)
+    meanings = encoder(found["name"].str.lower().tolist())
+    found["specific"] = _specificity(found, meanings, subjects, own.sum(axis=1))
+    found["specific"] *= chance_of_technology(meanings, encoder)
+    fit = np.array(
+        [_fit(found.iloc[place], meanings[place], own[[place]], corpus, comparison) for place in range(len(found))]
+    )
+    found["specific"] *= fit >= _FITS_MOST
     against_count = (found["documents_recent"] > found["documents_before"]) != found["gained"]
     found["score"] = (
         found["size"]
         * found["specific"]
-        * _breadth(own, found["gained"].to_numpy(), members, comparison)
+        * np.where(found["kind"] == "phrase", 1, _WEIGHT_OF_CLUSTERS * np.sqrt(fit))
+        * _breadth(own, found["gained"].to_numpy(), corpus.documents, comparison)
         * np.where(found["gained"], 1, _WEIGHT_OF_LOSSES)
         * np.where(against_count | (found["documents_recent"] == found["documents_before"]), _WEIGHT_OF_DILUTION, 1)
     )
     found["confidence"] = np.where(found["q_value"] <= FALSE_DISCOVERY_RATE, "clear", "possible")
-    same = _say_the_same(found, own, unit(subjects))
+    same = _say_the_same(found, own, unit(subjects), meanings)
     chosen: list[int] = []
     for place in np.argsort(-found["score"].to_numpy() * np.where(found["confidence"] == "clear", 2, 1), kind="stable"):
         if found["specific"].iloc[place] >= _LEAST_SPECIFIC and not same[place, chosen].any():
@@ -60,22 +75,37 @@ def select_findings(
     return listed[listed.groupby("gained").cumcount() < room]
 
 
-def _specificity(found: pd.DataFrame, subjects: NDArray, encoder: Encoder) -> NDArray:
-    """From 0 to 1: how far the name is a whole technical term, for documents that are on one subject, and its own."""
-    names = found["name"].str.lower().tolist()
-    words = [name.split() for name in names]
+def _specificity(found: pd.DataFrame, meanings: Vectors, subjects: NDArray, sizes: NDArray) -> NDArray:
+    """From 0 to 1: how far the name is a whole term, for documents that are on one subject, and on that one."""
+    words = [name.lower().split() for name in found["name"]]
     one_word = np.array([len(own) == 1 and "-" not in own[0] for own in words]) & found["name"].str[1:].str.islower()
     generic = np.array([np.mean([word in GENERIC_WORDS for word in own]) for own in words])
-    aptness = np.einsum("ij,ij->i", unit(subjects), encoder(names))
-    focus = np.linalg.norm(subjects, axis=1)
+    aptness = np.einsum("ij,ij->i", unit(subjects), meanings)
+    # The mean of n unrelated vectors lies about √(1/n) from the corpus's by chance.
+    focus = np.sqrt(np.maximum(np.einsum("ij,ij->i", subjects, subjects) - 0.5 / sizes, 0))
     return (
-        chance_of_technology(names, encoder)
-        * np.where(one_word, np.clip(aptness / 0.8, 0, 1) ** 3, 1)
+        np.where(one_word, np.clip(aptness / 0.8, 0, 1) ** 3, 1)
         * (1 - 0.3 * generic)
+        * np.array([(0.7 if own[-1] in GENERIC_WORDS else 0.85) if own[-1] in HANDLED_THINGS else 1 for own in words])
+        * ~found["name"].str.contains(r"\b(?:19|20)\d\d\b").to_numpy()
         * np.clip(aptness / 0.5, 0, 1)
-        * np.clip(focus / 0.35, 0, 1) ** 0.5
-        * np.clip(found["whole"].to_numpy() / 0.2, 0, 1) ** 0.5
+        * np.clip(focus / 0.33, 0, 1)
+        * np.clip(found["whole"].to_numpy() / np.where(one_word, 0.6, 0.25), 0, 1) ** np.where(one_word, 1, 0.5)
     )
+
+
+def _fit(candidate: pd.Series, meaning: Vectors, group: csr_array, corpus: Corpus, comparison: Comparison) -> float:
+    """The part of its documents that hold every word of its name, or are close to it: less will do with its first word."""
+    if candidate["kind"] == "phrase":
+        return 1.0
+    rows = group.indices[
+        (group.data > 0) & (comparison.recent if candidate["gained"] else comparison.before)[group.indices]
+    ]
+    texts, closeness = corpus.documents["text"].iloc[rows].str.lower(), corpus.vectors[rows] @ meaning
+    # By their first letters, so that "cooled" counts for "cooling".
+    stems = (re.escape(word[: max(4, len(word) - 3)]) for word in phrase_key(candidate["name"]).split())
+    held = [texts.str.contains(f"(?:^|[^a-z]){stem}").to_numpy() for stem in stems]
+    return float(np.mean(np.logical_and.reduce(held) | (closeness >= np.where(held[0], _RELATED, _DESCRIBES))))
 
 
 def _breadth(groups: csr_array, gained: NDArray, members: pd.DataFrame, comparison: Comparison) -> NDArray:
@@ -91,7 +121,7 @@ def _breadth(groups: csr_array, gained: NDArray, members: pd.DataFrame, comparis
     return 1 - 0.5 * np.clip(np.where(gained, *parts), 0, 1) ** 2
 
 
-def _say_the_same(found: pd.DataFrame, groups: csr_array, subjects: Vectors) -> NDArray[np.bool_]:
+def _say_the_same(found: pd.DataFrame, groups: csr_array, subjects: Vectors, meanings: Vectors) -> NDArray[np.bool_]:
     """For each candidate, the others that would make it needless: by their documents, their subject or their name."""
     shared = (groups @ groups.T).toarray()
     inside = shared / shared.diagonal()[:, None]
@@ -100,5 +130,7 @@ def _say_the_same(found: pd.DataFrame, groups: csr_array, subjects: Vectors) -> 
     nested = np.array([[one <= other or other <= one for other in words] for one in words])
     equal = np.array([[one == other for other in words] for one in words])
     same_way = np.equal.outer(found["gained"].to_numpy(), found["gained"].to_numpy())
-    alike = (inside >= _SAME_DOCUMENTS) | (likeness > np.where(nested, _SAME_SUBJECT_AND_WORDS, _SAME_SUBJECT))
+    alike = (inside >= _SAME_DOCUMENTS) | (
+        likeness > np.where(nested | (meanings @ meanings.T > _LIKE_NAMES), _SAME_SUBJECT_AND_WORDS, _SAME_SUBJECT)
+    )
     return equal | (same_way & alike)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from techtrend.analysis.phrases.plurals import comparison_key
-from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS
+from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.space import unit
 
@@ -19,7 +19,8 @@ FEWEST_DOCUMENTS = 5
 _FEWEST_WHOLE_USES, _FEWEST_TITLES = 2, 2
 _MOST_WORDS = 5
 _MOSTLY = 0.7
-_SAME_SUBJECT = 0.5
+_EMPTY_HEADS = GENERIC_HEADS | (HANDLED_THINGS & GENERIC_WORDS)
+_SAME_SUBJECT = 0.3
 _WORD = re.compile(r"[^\W_]+|[,;:.()]")
 _INITIALS = re.compile(r"[A-Z]{2,6}")
 
@@ -31,9 +32,7 @@ class Terms:
     documents: csr_array
     """Terms by documents: 1 where the term is in the title, or in one of the key phrases."""
     whole: NDArray[np.float64]
-    """The part of a term's documents in which it is a phrase by itself, and not a piece of a longer one."""
-    in_titles: NDArray[np.float64]
-    """The part of its documents that have it in their titles."""
+    """The part of a term's documents in which it ends a phrase, and does not merely qualify another noun."""
 
 
 def find_terms(corpus: Corpus, compared: NDArray[np.bool_]) -> Terms:
@@ -50,22 +49,28 @@ def find_terms(corpus: Corpus, compared: NDArray[np.bool_]) -> Terms:
     def held_by(text: str) -> frozenset[int]:
         return frozenset(index[span] for span in _spans(_words(text)) if span in index)
 
+    @lru_cache(maxsize=500_000)
+    def ends(phrase: str) -> frozenset[int]:
+        words = _words(phrase)
+        return frozenset(index[end] for start in range(len(words)) if (end := "".join(words[start:])) in index)
+
     titles = [_spelled_out(text.partition("\n")[0], corpus.glossary.acronyms) for text in corpus.documents["text"]]
     in_title = _matrix([held_by(title) for title in titles], len(keys))
     in_phrases = _matrix([frozenset().union(*map(held_by, own)) for own in corpus.phrases], len(keys))
     documents = (in_title + in_phrases).sign()
     uses, titled = documents @ compared.astype(float), in_title @ compared.astype(float)
     names = [[phrase for phrase, _ in spellings[key].most_common()] for key in keys]
-    whole = np.array([spellings[key].total() for key in keys]) / np.maximum(uses, 1)
+    as_head = _matrix([frozenset().union(*map(ends, own)) for own in corpus.phrases], len(keys))
+    whole = as_head @ compared.astype(float) / np.maximum(uses, 1)
 
     # Drafting style, such as "main body", is common in abstracts but is not what a title names.
     kept = (uses >= FEWEST_DOCUMENTS) & (titled >= _FEWEST_TITLES)
     for term in np.flatnonzero(kept):
         for part in held_by(names[term][0]) - {term}:
-            is_fragment = uses[term] >= _MOSTLY * uses[part] and _words(names[term][0])[-1] not in GENERIC_HEADS
+            is_fragment = uses[term] >= _MOSTLY * uses[part] and _words(names[term][0])[-1] not in _EMPTY_HEADS
             whole[part] *= not is_fragment
     rows = np.flatnonzero(kept & (whole > 0))
-    terms = Terms([names[row] for row in rows], documents[rows], whole[rows], titled[rows] / uses[rows])
+    terms = Terms([names[row] for row in rows], documents[rows], whole[rows])
     return _with_acronyms(terms, corpus)
 
 
@@ -87,7 +92,7 @@ def _with_acronyms(terms: Terms, corpus: Corpus) -> Terms:
     rows = np.unique(joined)
     merging = csr_array((np.ones(len(joined)), (joined, np.arange(len(joined)))), shape=(len(joined),) * 2)[rows]
     documents = (merging @ terms.documents).sign()
-    return Terms([spellings[row] for row in rows], documents, terms.whole[rows], terms.in_titles[rows])
+    return Terms([spellings[row] for row in rows], documents, terms.whole[rows])
 
 
 def _words(text: str) -> list[str]:

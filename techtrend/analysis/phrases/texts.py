@@ -29,6 +29,12 @@ def document_texts(documents: pd.DataFrame) -> list[str]:
     return [gist(text) for text in prose(documents)]
 
 
+def title_of(text: str) -> str:
+    """A text of `prose` without its abstract, unless it has no title."""
+    title = text.partition("\n")[0]
+    return f"{title}\n" if title else text
+
+
 def gist(text: str) -> str:
     """The title's telling words, then the abstract's, each once.
 

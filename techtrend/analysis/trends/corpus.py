@@ -30,6 +30,8 @@ class Corpus:
     """Each document's text and key phrases, blended."""
     phrases: list[list[str]]
     glossary: Glossary
+    titles_only: bool = False
+    """True if the documents' abstracts were left unread."""
 
     def __len__(self) -> int:
         return len(self.documents)

@@ -9,8 +9,10 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from techtrend.analysis.findings.periods import covered_spans, weights_of
+from techtrend.analysis.findings.status import FEWEST_TO_JUDGE, TOO_LITTLE
 from techtrend.analysis.trends.growth import level_shares
-from techtrend.analysis.trends.ranking import FEWEST_TO_CALL, TOO_LITTLE, window_start
+from techtrend.analysis.trends.ranking import window_start
 from techtrend.core.documents import DocumentKind
 
 _LISTED = 5
@@ -37,10 +39,13 @@ def weigh_evidence(
 ) -> pd.DataFrame:
     """By label: evidence and caveat."""
     several_sources, rows = members["stratum"].nunique() > 1, []
+    # In one company's portfolio, resting on that company is no doubt.
+    [(_, by_leader)] = _commonest(members["companies"][members["recent"]], 1) or [(None, 0)]
+    several_filers = by_leader < _NEARLY_ALL * members["recent"].sum()
     recent = dict(list(members[members["recent"]].groupby("label")))
     for label, trend in trends.iterrows():
         own, doubts = recent.get(label, members[:0]), []
-        if len(own) < 3 * FEWEST_TO_CALL:
+        if len(own) < 3 * FEWEST_TO_JUDGE and trend["status"] != "fading":
             doubts.append(f"It has only {kind.counted(len(own))} in the recent window.")
         if several_sources and len(own):
             [(load, held)] = _commonest(own["load_ids"], 1)
@@ -49,14 +54,14 @@ def weigh_evidence(
         if left_out := (~own["counted"]).sum():
             doubts.append(f"A search by subject supplies {left_out} of its recent {kind.many}; its growth omits them.")
         for company, held in _commonest(own["companies"], 1):
-            if held >= _NEARLY_ALL * len(own):
+            if several_filers and held >= _NEARLY_ALL * len(own):
                 doubts.append(f"Nearly all its recent {kind.many} are {company}'s.")
-        if trend["seed_agreement"] < 1:
-            doubts.append(f"Under other seeds its {kind.many} move differently.")
+        if trend["mixed"]:
+            doubts.append(f"It is mixed: no one name fits most of its recent {kind.many}.")
         if len(own) and own["abstract"].isna().mean() > 0.5:
             doubts.append(f"Most of its recent {kind.many} have only a title.")
-        if trend["status"] == "unclear" and trend["seed_agreement"] == 1:
-            doubts.append("Chance alone could explain its growth.")
+        if trend["status"] == "unclear":
+            doubts.append("Chance alone could explain its change.")
         strength = "weak" if trend["status"] == TOO_LITTLE or len(doubts) > 2 else "moderate" if doubts else "strong"
         rows.append((strength, " ".join(doubts) or None))
     return pd.DataFrame(rows, columns=["evidence", "caveat"])
@@ -67,13 +72,15 @@ def share_series(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
     first_year = max(members["publication_date"].min().year, end.year - _SERIES_YEARS + 1)
     shown = members[members["publication_date"].dt.year.between(first_year, end.year)]
     years = np.arange(first_year, end.year + 1)
-    counts = np.zeros((members["label"].max() + 1, members["stratum"].max() + 1, len(years)))
-    np.add.at(counts, (shown["label"], shown["stratum"], shown["publication_date"].dt.year - first_year), 1)
+    counts, weighted = np.zeros((2, members["label"].max() + 1, members["stratum"].max() + 1, len(years)))
+    cells = (shown["label"], shown["stratum"], shown["publication_date"].dt.year - first_year)
+    np.add.at(counts, cells, 1)
+    np.add.at(weighted, cells, weights_of(shown))
     starts = pd.to_datetime([f"{year}-01-01" for year in years])
     ends = starts + pd.offsets.YearEnd()
 
     # A year is whole if no large stratum begins or ends inside it. Documents come out weekly, hence the slack.
-    spans = members.groupby("stratum")["publication_date"].agg(["min", "max"])
+    spans = covered_spans(members)
     slack, totals = pd.Timedelta(days=14), counts.sum(axis=0)
     begins_late = spans["min"].to_numpy()[:, None] > (starts + slack).to_numpy()
     stops_early = np.minimum(spans["max"].to_numpy(), end.to_numpy())[:, None] < (ends - slack).to_numpy()
@@ -81,7 +88,7 @@ def share_series(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
 
     periods = pd.DataFrame({"period_start": starts, "period_end": ends, "all_documents": totals.sum(axis=0)})
     series = pd.DataFrame({"label": range(len(counts))}).merge(periods.assign(complete=complete), how="cross")
-    return series.assign(documents=counts.sum(axis=1).ravel(), share=level_shares(counts).ravel())
+    return series.assign(documents=counts.sum(axis=1).ravel(), share=level_shares(weighted).ravel())
 
 
 def company_trends(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:

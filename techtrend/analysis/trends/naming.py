@@ -13,10 +13,17 @@ from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS, INITIALISMS, TECHNIQUES
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.space import Labels, centres, unit
-from techtrend.core.interfaces import Encoder
+from techtrend.analysis.trends.technologies import chance_of_technology
+from techtrend.core.interfaces import Encoder, Vectors
 
 _CONSIDERED = 30
 _KEY_PHRASES = 8
+_CHECKED = 12
+# A trend is named for what is published now. Older documents decide only where there is next to nothing recent.
+_WEIGHT_OF_OLDER, _FEWEST_RECENT = 0.15, 8
+_FITS_MOST = 2 / 3
+# Cosines: a name fits a document that is closer to it than most of the corpus is, within these bounds.
+_LOOSEST_FIT, _TIGHTEST_FIT, _CLOSER_THAN = 0.28, 0.42, 0.8
 _ACTIVITY = re.compile(r".{3}(ing|[st]ion|overy|ivery|sis|graphy|scopy|metry|apy|[en]ement|ssment|trol|fer|val)$")
 _ADJECTIVE = re.compile(r"(?<!mater)(ial|ous|less)$")
 
@@ -26,14 +33,17 @@ class Wording(NamedTuple):
     """What the cluster might be called, the best first. A term may be put together from its documents' phrases."""
     key_phrases: list[str]
     """The best terms that are whole phrases of its documents."""
+    fitting: frozenset[str] = frozenset()
+    """The terms that fit two thirds of its recent documents."""
 
 
-def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, weights: NDArray, encoder: Encoder) -> list[Wording]:
+def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, recent: NDArray, encoder: Encoder) -> list[Wording]:
     """The terms that many of a cluster's documents use, that few others do, and that mean what the cluster means.
 
-    Only the corpus's `rows` are read, with these `labels` and `weights`.
+    Only the corpus's `rows` are read, with these `labels`, and most of all those that are `recent`.
     """
     phrases, vectors = [corpus.phrases[row] for row in rows], corpus.vectors[rows]
+    weights = np.where(recent, 1, _WEIGHT_OF_OLDER)
     terms, uses = _uses(phrases, corpus.documents["title"].iloc[rows].tolist())
     membership = csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
     inside, users, everywhere = (membership * weights).tocsr() @ uses, membership @ uses.sign(), weights @ uses
@@ -54,19 +64,27 @@ def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, weights: NDArra
         shortlists.append({term: score for term, score in shortlist.items() if not corpus.glossary.stops(term)})
 
     embedded = encoder([term.lower() for shortlist in shortlists for term in shortlist])
-    parts = np.split(embedded, np.cumsum([len(shortlist) for shortlist in shortlists]))
-    meanings = unit(centres(vectors, labels) - 0.4 * unit(vectors.mean(axis=0, keepdims=True)))
+    bounds = np.cumsum([len(shortlist) for shortlist in shortlists])
+    parts = np.split(embedded, bounds)
+    technical = np.split(chance_of_technology(embedded, encoder), bounds)
+    meanings = unit(centres(vectors * weights[:, None], labels) - 0.4 * unit(vectors.mean(axis=0, keepdims=True)))
     wordings = []
     for label, (shortlist, part, meaning) in enumerate(zip(shortlists, parts, meanings, strict=False)):
-        score = np.array(list(shortlist.values())) * np.maximum(part @ meaning, 0.01) ** 3
-        ranked = [list(shortlist)[place] for place in np.argsort(-score, kind="stable")]
-        whole = {phrase for row in np.flatnonzero(labels == label) for phrase in phrases[row]}
-        wordings.append(Wording(ranked, [term for term in ranked if term in whole][:_KEY_PHRASES]))
+        score = np.array(list(shortlist.values())) * np.maximum(part @ meaning, 0.01) ** 3 * technical[label]
+        checked, own = np.argsort(-score, kind="stable")[:_CHECKED], np.flatnonzero(labels == label)
+        # The documents are in order of publication, so the last are the newest.
+        fit = np.zeros(len(score))
+        fit[checked] = _fit(part[checked], vectors[own[-max(recent[own].sum(), _FEWEST_RECENT) :]], vectors)
+        order = np.argsort(-score * np.clip(fit, 0.1, 0.8) ** 2, kind="stable")
+        ranked = [list(shortlist)[place] for place in order]
+        fitting = frozenset(term for term, part_fitted in zip(shortlist, fit, strict=True) if part_fitted >= _FITS_MOST)
+        whole = {phrase for row in own for phrase in phrases[row]}
+        wordings.append(Wording(ranked, [term for term in ranked if term in whole][:_KEY_PHRASES], fitting))
     return wordings
 
 
 def distinct_names(wordings: list[Wording], earlier: Sequence[str | None], sizes: Sequence[int]) -> list[str]:
-    """A cluster keeps its earlier name while that is still among its best terms. Larger clusters choose first."""
+    """A cluster keeps its earlier name while that is among its best terms and fits as well. Larger ones choose first."""
     names: dict[int, str] = {}
     taken: list[frozenset[str]] = []
     for label in sorted(range(len(wordings)), key=lambda label: (earlier[label] is None, -sizes[label])):
@@ -75,12 +93,27 @@ def distinct_names(wordings: list[Wording], earlier: Sequence[str | None], sizes
         options += [f"{options[0]} {number}" for number in range(2, len(wordings) + 2)]
         # "Air battery" says nothing that "Metal-air battery" does not.
         name = next(option for option in options if not any(_words(option) <= other for other in taken))
-        if former and phrase_key(former.split(" and ")[0]) in map(phrase_key, terms[:_KEY_PHRASES]):
+        among_best = former and phrase_key(former.split(" and ")[0]) in map(phrase_key, terms[:_KEY_PHRASES])
+        if former and among_best and is_mixed(former, wordings[label]) <= is_mixed(name, wordings[label]):
             name = name if _words(former) in taken else former
         taken.append(_words(name))
-        name = re.sub(r"\w+", lambda word: word[0].upper() if word[0] in INITIALISMS else word[0], name)
-        names[label] = name[0].upper() + name[1:] if name.split()[0].islower() else name
+        names[label] = as_name(name)
     return [names[label] for label in range(len(wordings))]
+
+
+def as_name(term: str) -> str:
+    name = re.sub(r"\w+", lambda word: word[0].upper() if word[0] in INITIALISMS else word[0], term)
+    return name[0].upper() + name[1:] if name.split()[0].islower() else name
+
+
+def is_mixed(name: str, wording: Wording) -> bool:
+    return phrase_key(name) not in map(phrase_key, wording.fitting)
+
+
+def _fit(terms: Vectors, documents: Vectors, corpus: Vectors) -> NDArray:
+    """For each term, the part of the `documents` that it describes."""
+    usual = np.quantile(corpus[:: len(corpus) // 2_000 + 1] @ terms.T, _CLOSER_THAN, axis=0)
+    return (documents @ terms.T >= np.clip(usual, _LOOSEST_FIT, _TIGHTEST_FIT)).mean(axis=0)
 
 
 def _names(terms: list[str]) -> Iterator[str]:

@@ -5,18 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from techtrend.analysis.findings.change import compare
+from techtrend.analysis.findings.periods import choose_periods
+from techtrend.analysis.findings.pipeline import find_changes
 from techtrend.analysis.trends import evidence
 from techtrend.analysis.trends.clusters import Clustering, choose_landmarks, cluster_documents
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.coverage import decided_by_search, like_coverage
 from techtrend.analysis.trends.editing import apply_edits
 from techtrend.analysis.trends.lineage import lasting_ids
-from techtrend.analysis.trends.naming import Wording, distinct_names, word_clusters
+from techtrend.analysis.trends.naming import Wording, distinct_names, is_mixed, word_clusters
 from techtrend.analysis.trends.phrase_map import phrase_map
 from techtrend.analysis.trends.published import cluster_phrases
 from techtrend.analysis.trends.ranking import data_end, measure_trends, rank, window_start
 from techtrend.analysis.trends.space import Labels, centres
+from techtrend.analysis.trends.subtopics import name_subtopics, near_twins, split_clusters
 from techtrend.core.documents import DocumentKind
 from techtrend.core.edits import Edits
 from techtrend.core.interfaces import Encoder
@@ -24,8 +29,6 @@ from techtrend.core.notice import Notice
 from techtrend.core.settings.patents import PatentSettings
 
 FEWEST_DOCUMENTS = 20
-# A trend is named more for what is filed now than for what was filed long ago.
-_WEIGHT_OF_OLDER = 0.5
 _MANY_UNRANKED = 0.25
 
 
@@ -55,6 +58,10 @@ class Ranking:
     top_classes: pd.DataFrame
     cluster_sweep: pd.DataFrame
     windows: pd.DataFrame
+    subtopics: pd.DataFrame
+    findings: pd.DataFrame
+    finding_documents: pd.DataFrame
+    finding_series: pd.DataFrame
     notices: list[Notice]
 
 
@@ -85,19 +92,19 @@ def find_trends(
         inherited = pd.factorize(earlier_ids, sort=True)[0] if parent and parent.same_method else None
         clustering = cluster_documents(corpus.vectors, landmarks, settings.most_trends, seed, inherited)
 
-    titles = documents["title"].str.lower().to_numpy()
-
     def wordings_of(labels: Labels) -> list[Wording]:
-        # A small inherited trend may have no landmark, so each trend's newest document speaks too.
-        rows = np.union1d(landmarks, len(labels) - 1 - np.unique(labels[::-1], return_index=True)[1])
-        # Siblings under one title speak once, or a firm that files an invention five times would name the trend.
-        rows = rows[~pd.DataFrame({"title": titles[rows], "label": labels[rows]}).duplicated(keep="last")]
-        return word_clusters(corpus, rows, labels[rows], np.where(recent[rows], 1, _WEIGHT_OF_OLDER), encoder)
+        return _wordings(corpus, labels, landmarks, recent, encoder)
 
     wordings = wordings_of(clustering.labels)
-    clusters, notices = apply_edits(_identify(corpus, clustering, wordings, earlier_ids, parent), edits)
+    clusters = _identify(corpus, clustering, wordings, earlier_ids, parent)
+    twins = [] if published else _twins(clusters, corpus, clustering.labels, encoder)
+    clusters, notices = apply_edits(clusters, edits, twins)
     own = clusters[clusters["cluster_id"] == clusters["trend_id"]].reset_index(drop=True)
     labels = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[clustering.labels]
+    # The user's own name, or merge, is taken to fit.
+    own = own.assign(mixed=own["mixed"] & (own["trend_name"] == own["name"]), name=own["trend_name"])
+    if len(own) < len(clusters):
+        own["key_phrases"] = [words.key_phrases for words in wordings_of(labels)]
 
     loads = coverage.set_index("load_id")
     strata, from_search = like_coverage(documents, clustering.labels, loads)
@@ -110,16 +117,21 @@ def find_trends(
         stratum_is_search=from_search,
     )
     members["counted"] = in_field | ~decided_by_search(members)
-    trends = measure_trends(members, clustering.other_seeds)
+    # By cluster and not by trend, so that an edit changes no measurement.
+    comparison = compare(members.assign(label=clustering.labels), corpus.vectors, choose_periods(documents, end))
+    parts = (
+        clustering.labels if published else split_clusters(corpus.vectors, clustering.labels, comparison.compared, seed)
+    )
+    members["subtopic"], subtopics = name_subtopics(parts, labels, own, wordings_of)
+    members["subtopic_id"], members["period"] = members["subtopic"].map(subtopics["subtopic_id"]), comparison.period
+    changes = find_changes(corpus, members, own[["trend_id", "name", "mixed", "muted"]], subtopics, comparison, encoder)
+
+    trends = measure_trends(members, clustering.other_seeds).drop(columns="status").join(changes.trends)
+    trends = trends.join(own[["trend_id", "name", "key_phrases", "mixed"]])
     files = loads["origin"].str.replace(r"^/.*/", "", regex=True).to_dict()
-    trends = trends.join(
-        [evidence.describe_trends(members), evidence.weigh_evidence(trends, members, files, corpus.kind)]
-    ).assign(
-        trend_id=own["trend_id"],
-        name=own["trend_name"],
-        key_phrases=[words.key_phrases for words in (wordings if len(own) == len(clusters) else wordings_of(labels))],
-        rank=rank(trends[~own["muted"]], settings.rank_by),
-        status=trends["status"].mask(own["muted"], "muted"),
+    weighed = evidence.weigh_evidence(trends, members, files, corpus.kind)
+    trends = trends.join([evidence.describe_trends(members), weighed]).assign(
+        rank=rank(trends[~own["muted"]], settings.rank_by), status=trends["status"].mask(own["muted"], "muted")
     )
 
     def by_id(rows: pd.DataFrame) -> pd.DataFrame:
@@ -135,7 +147,11 @@ def find_trends(
         phrase_map=by_id(phrase_map(corpus.phrases, labels.tolist(), encoder, plain=published)),
         top_classes=evidence.top_classes(documents),
         cluster_sweep=sweep,
-        windows=_windows(members, end),
+        windows=_windows(members, end).assign(**changes.window, titles_only=corpus.titles_only),
+        subtopics=subtopics.join(changes.subtopics),
+        findings=changes.findings,
+        finding_documents=changes.documents,
+        finding_series=changes.series,
         notices=[*notices, *_coverage_notices(members, corpus.kind)],
     )
 
@@ -172,7 +188,25 @@ def _identify(
     typical = pd.Series(_closeness(corpus, labels)).groupby(labels).idxmax()
     ids = lasting_ids(labels, earlier_ids, corpus.documents["document_id"][typical].tolist(), set(earlier_names))
     names = distinct_names(wordings, [earlier_names.get(cluster) for cluster in ids], np.bincount(labels).tolist())
-    return pd.DataFrame({"cluster_id": ids, "name": names})
+    mixed = [is_mixed(name, wording) for name, wording in zip(names, wordings, strict=True)]
+    phrases = [wording.key_phrases for wording in wordings]
+    return pd.DataFrame({"cluster_id": ids, "name": names, "mixed": mixed, "key_phrases": phrases})
+
+
+def _wordings(corpus: Corpus, labels: Labels, landmarks: NDArray, recent: NDArray, encoder: Encoder) -> list[Wording]:
+    # A small inherited trend may have no landmark, so each trend's newest document speaks too.
+    rows = np.union1d(landmarks, len(labels) - 1 - np.unique(labels[::-1], return_index=True)[1])
+    # Siblings under one title speak once, or a firm that files an invention five times would name the trend.
+    titles = corpus.documents["title"].iloc[rows].str.lower().to_numpy()
+    rows = rows[~pd.DataFrame({"title": titles, "label": labels[rows]}).duplicated(keep="last")]
+    return word_clusters(corpus, rows, labels[rows], recent[rows], encoder)
+
+
+def _twins(clusters: pd.DataFrame, corpus: Corpus, labels: Labels, encoder: Encoder) -> list[tuple[str, str]]:
+    """Their ids, the larger first, since it gives the trend its id and name."""
+    ids, sizes = clusters["cluster_id"].tolist(), np.bincount(labels)
+    pairs = near_twins(clusters["name"].tolist(), corpus.vectors, labels, encoder)
+    return [(ids[one], ids[other]) if sizes[one] >= sizes[other] else (ids[other], ids[one]) for one, other in pairs]
 
 
 def _closeness(corpus: Corpus, labels: Labels) -> np.ndarray:

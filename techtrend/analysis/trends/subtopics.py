@@ -2,18 +2,20 @@
 
 import math
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.cluster.vq import kmeans2
 
+from techtrend.analysis.trends.naming import Wording, distinct_names, is_mixed
 from techtrend.analysis.trends.space import Labels, centres, unit
 from techtrend.core.interfaces import Encoder, Vectors
 
 _DOCUMENTS_PER_PART, _MOST_PARTS, _SMALLEST_PART = 12, 5, 6
 _MOST_FITTED = 3_000
-_TWIN_NAMES, _TWIN_SUBJECTS = 0.6, 0.45
+_TWIN_NAMES, _TWIN_SUBJECTS = 0.65, 0.57
 
 
 def split_clusters(vectors: Vectors, labels: Labels, shaping: NDArray[np.bool_], seed: int) -> Labels:
@@ -30,6 +32,24 @@ def split_clusters(vectors: Vectors, labels: Labels, shaping: NDArray[np.bool_],
     return parts
 
 
+def name_subtopics(
+    parts: Labels, labels: Labels, trends: pd.DataFrame, wordings_of: Callable[[Labels], list[Wording]]
+) -> tuple[Labels, pd.DataFrame]:
+    """Each document's sub-topic, or -1 in a trend of one part; and their trend_id, subtopic_id, name and mixed."""
+    label_of, sizes = pd.Series(labels).groupby(parts).first(), np.bincount(parts)
+    divided = label_of[label_of.duplicated(keep=False)]
+    wordings, rows = wordings_of(parts) if len(divided) else [], []
+    number = np.full(len(sizes), -1)
+    for label, own in divided.groupby(divided).groups.items():
+        own = sorted(own, key=lambda part: -sizes[part])
+        names = distinct_names([wordings[part] for part in own], [None] * len(own), sizes[own].tolist())
+        trend_id = trends["trend_id"][label]
+        for place, (part, name) in enumerate(zip(own, names, strict=True), 1):
+            number[part] = len(rows)
+            rows.append((trend_id, f"{trend_id}.{place}", name, is_mixed(name, wordings[part])))
+    return number[parts], pd.DataFrame(rows, columns=["trend_id", "subtopic_id", "name", "mixed"])
+
+
 def near_twins(names: list[str], vectors: Vectors, labels: Labels, encoder: Encoder) -> list[tuple[int, int]]:
     """Pairs of clusters whose names mean nearly the same and whose documents are alike, each the other's nearest."""
     meanings = encoder([name.lower() for name in names])
@@ -38,7 +58,9 @@ def near_twins(names: list[str], vectors: Vectors, labels: Labels, encoder: Enco
     likeness = np.where((by_name > _TWIN_NAMES) & (by_subject > _TWIN_SUBJECTS), by_name + by_subject, 0)
     np.fill_diagonal(likeness, 0)
     nearest = likeness.argmax(axis=1)
-    return [(one, int(other)) for one, other in enumerate(nearest) if likeness[one, other] and nearest[other] == one < other]
+    return [
+        (one, int(other)) for one, other in enumerate(nearest) if likeness[one, other] and nearest[other] == one < other
+    ]
 
 
 def _nearest_part(fitted: Vectors, vectors: Vectors, wanted: int, seed: int) -> Labels:

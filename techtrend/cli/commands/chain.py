@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option, Typer
 
 import techtrend
+from techtrend.cli.commands.trends import show_findings
 from techtrend.cli.options import AsOfOption, FieldOption, HomeOption, OfflineOption, PresetOption
 from techtrend.cli.output import say, show_frame, show_notices
 
@@ -45,11 +46,12 @@ def show_run(result: "RunResult") -> None:
         )
         columns = dict.fromkeys(["company", "ticker", "news", "outlook", "patent_families"], "")
         show_frame(f"Companies {when}{_part(len(shown), len(selected))}", shown, columns)
+    show_findings(result.findings)
     ranked = as_shown(result.trends)
     if not ranked.empty:
         shown = ranked.head(_TRENDS_SHOWN)
         columns = {"rank": ".0f", "name": "", "status": "", "families": ",", "share": ".1%", "growth": "+z.0%"}
-        show_frame(f"Trends {when}{_part(len(shown), len(ranked))}", shown, columns | {"evidence": ""})
+        show_frame(f"The forecast {when}{_part(len(shown), len(ranked))}", shown, columns | {"evidence": ""})
     say()
     show_notices(result.notices)
     say(str(result.brief))

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 import techtrend
-from techtrend.cli.options import AsOfOption, FieldOption, HomeOption, OfflineOption, PresetOption
+from techtrend.cli.options import AsOfOption, DocumentsOption, FieldOption, HomeOption, OfflineOption, PresetOption
 from techtrend.cli.output import cell_text, say, show_frame, show_notices
+from techtrend.core.documents import DOCUMENT_KINDS, PATENTS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,29 +19,39 @@ commands, backtests = Typer(), Typer()
 Companies = Annotated[
     list[str] | None, Option("--company", metavar="NAME", help="Only this company's patents; repeat it for more.")
 ]
-Everyone = Annotated[bool, Option("--all", help="Every patent that is loaded.")]
+Everyone = Annotated[bool, Option("--all", help="Every document that is loaded.")]
 
 
 @commands.command(rich_help_panel="Run one step")
 def trends(
     companies: Companies = None,
     everyone: Everyone = False,
-    since: Annotated[str | None, Option(metavar="DATE", help="Only families first published from this day.")] = None,
+    since: Annotated[str | None, Option(metavar="DATE", help="Only what was first published from this day.")] = None,
     top: Annotated[int, Option(metavar="N", min=1, help="How many trends to print. All are stored.")] = 20,
+    documents: DocumentsOption = None,
     as_of: AsOfOption = None,
     preset: PresetOption = "default",
     field: FieldOption = None,
     offline: OfflineOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Rank the technologies in the patents: of the selected companies, the named ones, or all."""
+    """Find what gained and lost in patents or papers: of the selected companies, the named ones, or all."""
     result = techtrend.trends(
-        companies or (), all=everyone, since=since, as_of=as_of, preset=preset, field=field, offline=offline, home=home
+        companies or (),
+        all=everyone,
+        since=since,
+        documents=documents,
+        as_of=as_of,
+        preset=preset,
+        field=field,
+        offline=offline,
+        home=home,
     )
-    say(f"Patent trends as of {result.as_of}{' (synthetic data)' * result.synthetic}")
+    say(f"Trends as of {result.as_of}{' (synthetic data)' * result.synthetic}")
     if result.trends.empty:
         say("Too little evidence.")
     else:
+        show_findings(result.findings)
         _show_trends(result, top)
     if not result.trend_changes.empty:
         show_frame("Changed since the last run", result.trend_changes, dict.fromkeys(["name", "detail", "cause"], ""))
@@ -57,7 +68,11 @@ def trends(
         show_frame("At the field's edge", result.field_edges, {"inside": "", "closeness": ".2f", "title": ""})
         say(f"\nMove the line with `widen`, `keywords` or `exclude` under [fields.{field}].")
     if not result.family_accounting.empty:
-        show_frame("Where the families went", result.family_accounting, {"outcome": "", "families": ","})
+        show_frame(
+            "Where the documents went",
+            result.family_accounting.rename(columns={"families": "count"}),
+            {"outcome": "", "count": ","},
+        )
     if missing := result.company_patents["company"][result.company_patents["families"] == 0].tolist():
         say(f"\nNo patents loaded: {', '.join(missing)}.")
     show_notices(result.notices)
@@ -69,6 +84,7 @@ def backtest_trends(
     everyone: Everyone = False,
     since: Annotated[int | None, Option(metavar="YEAR", help="The first year-end to replay.")] = None,
     until: Annotated[int | None, Option(metavar="YEAR", help="The last year-end to replay.")] = None,
+    documents: DocumentsOption = None,
     as_of: AsOfOption = None,
     preset: PresetOption = "default",
     field: FieldOption = None,
@@ -81,6 +97,7 @@ def backtest_trends(
         all=everyone,
         since=since,
         until=until,
+        documents=documents,
         as_of=as_of,
         preset=preset,
         field=field,
@@ -104,25 +121,41 @@ def backtest_trends(
     show_notices(result.notices)
 
 
+def show_findings(findings: "pd.DataFrame") -> None:
+    for direction, title in (("gained", "What gained"), ("lost", "What lost")):
+        if len(own := findings[findings["direction"] == direction]):
+            say(f"\n{title}")
+            for finding in own.itertuples():
+                say(f"  {finding.sentence}{' (possible)' * (finding.confidence == 'possible')}")
+
+
 def _show_trends(result: "Trends", top: int) -> None:
     from techtrend.analysis.trends.ranking import as_shown
 
     [window], ranked = result.trend_windows.itertuples(), as_shown(result.trends)
+    kind = DOCUMENT_KINDS[window.document_kind]
     say(
-        f"{len(ranked)} trends in {window.families:,} families. Share is of those published from"
+        f"\nThat compares {window.period_recent_start:%Y-%m-%d} to {window.period_end:%Y-%m-%d} with as long a time"
+        " before, and so does each trend's status."
+    )
+    if kind is PATENTS:
+        say("Applications are published some 18 months after filing, so the newest work is not here yet.")
+    say(
+        f"\nThe forecast, for {len(ranked)} trends in {kind.counted(window.families)}. Share is of those published from"
         f" {window.recent_start:%Y-%m-%d} to {window.data_end:%Y-%m-%d}; growth is its expected change over the next"
-        " three years, with a 90% interval.\nApplications are published some 18 months after filing, so the newest"
-        " work is not here yet."
+        " three years, with a 90% range."
     )
     fading = ranked[top:][ranked["status"][top:] == "fading"].tail(5)
     for title, rows in ((None, ranked[:top]), ("Fading", fading)):
         shown = rows.assign(
             id=rows["trend_id"],
+            name=rows["name"].mask(rows["mixed"].astype(bool), rows["name"] + " (mixed)"),
+            **{kind.many: rows["families"]},
             interval=_intervals(rows["growth_low"], rows["growth_high"], "+z.0%"),
             news=rows["reading"].mask(rows["reading"] == "no clear signal"),
             filers=[companies[:2] for companies in rows["companies"]],
         )
-        columns = {"rank": "", "name": "", "families": ",", "share": ".1%", "growth": "+z.0%", "interval": ""}
+        columns = {"rank": "", "name": "", kind.many: ",", "share": ".1%", "growth": "+z.0%", "interval": ""}
         columns |= dict.fromkeys(["status", "evidence", *["news"] * bool(shown["news"].any()), "filers", "id"], "")
         if len(rows):
             show_frame(title, shown, columns)

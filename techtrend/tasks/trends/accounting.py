@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from techtrend.analysis.findings.periods import dated_by_year
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS
-from techtrend.analysis.trends.ranking import FEWEST_TO_CALL, TOO_LITTLE
-from techtrend.core.documents import DocumentKind, Outcome
+from techtrend.core.documents import PATENTS, DocumentKind, Outcome
 from techtrend.core.links import lens_search_link
 from techtrend.core.notice import Notice, NoticeCode
 from techtrend.core.step import Step
@@ -20,6 +20,7 @@ _NEXT_STEPS = {
     Outcome.OUTSIDE_FIELD: "Widen the field's keywords or CPC classes, or run `techtrend trends --all`.",
     Outcome.TOO_OLD: "Give an earlier --since, or raise patents.priority_years.",
     Outcome.NO_TEXT: "Export them again with abstracts, and with their English family members.",
+    Outcome.UNFINISHED: "Run `techtrend ingest papers` again to finish it.",
     Outcome.BY_TITLE: "Export them again with abstracts, for better clusters.",
 }
 
@@ -51,15 +52,15 @@ def too_little(kind: DocumentKind, why: str) -> Notice:
 def trend_notices(context: Context, step: Step, documents: pd.DataFrame, selection: Selection) -> Iterator[Notice]:
     as_of, trends, kind = context.run.as_of, step.frames[tables.TRENDS], selection.kind
     if documents.empty:
-        link = f" Export them from {lens_search_link(applicants=selection.companies[:5])}" * bool(selection.companies)
+        searchable = kind is PATENTS and bool(selection.companies)
+        link = f" Export them from {lens_search_link(applicants=selection.companies[:5])}" * searchable
         remedy = f"Load some with `techtrend ingest {kind.name}`.{link}"
         yield too_little(kind, f": no {kind.name} public by {as_of} are loaded. {remedy}")
     elif trends.empty:
         usable = f"{documents['used'].sum()} of {kind.counted(len(documents))} are in scope and usable"
         yield too_little(kind, f": {usable}, and trends need {FEWEST_DOCUMENTS}.")
-    elif trends["status"].isin([TOO_LITTLE, "muted"]).all():
-        needs = f"a trend needs {FEWEST_TO_CALL} recent {kind.many}, and the {kind.name} must span a year"
-        yield too_little(kind, f" to say what is rising: {needs}.")
+    elif pd.notna(needed := step.frames[tables.TREND_WINDOWS]["documents_needed"].iloc[0]):
+        yield too_little(kind, f" to say what changed. Export about {kind.counted(needed)}, over six years or more.")
     for outcome, count, next_step in step.frames[tables.FAMILY_ACCOUNTING].itertuples(index=False):
         if outcome in (Outcome.OTHER_COMPANY, Outcome.NO_TEXT):
             yield Notice("info", kind.name, f"{kind.counted(count)} left out: {outcome}. {next_step}")
@@ -67,6 +68,12 @@ def trend_notices(context: Context, step: Step, documents: pd.DataFrame, selecti
         if window.grants_only:
             message = "The patents in scope are all granted ones, which come years after filing. Add applications."
             yield Notice("warning", kind.name, message)
-        if (as_of - window.data_end.date()).days > _STALE_DAYS:
+        if window.titles_only:
+            message = (
+                f"Abstracts start or stop within the years compared, so only the titles of the {kind.name} were read."
+            )
+            yield Notice("info", kind.name, message)
+        # A document that is dated by its year is known only when that year is over.
+        if (as_of - window.data_end.date()).days > (366 if dated_by_year(documents).any() else _STALE_DAYS):
             message = f"The {kind.name} end on {window.data_end:%Y-%m-%d}, so the trends are as of then."
             yield Notice("warning", kind.name, f"{message} Load newer ones.")

@@ -4,8 +4,9 @@ from datetime import timedelta
 
 import pandas as pd
 
+from techtrend.analysis.findings.novelty import novelty
 from techtrend.analysis.trends.attention import NEWS_YEARS, news_beside_trends, news_only_themes
-from techtrend.analysis.trends.corpus import Corpus, assemble
+from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.lineage import list_changes
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Parent, Ranking, find_trends
 from techtrend.core.companies import known_companies
@@ -15,10 +16,11 @@ from techtrend.core.fingerprint import fingerprint
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables import trends as tables
+from techtrend.core.tables.findings import FINDING_DOCUMENTS, FINDING_SERIES, FINDING_TABLES, FINDINGS, SUBTOPICS
 from techtrend.core.tables.news import BURSTS, COMPANY_SIGNALS, THEMES
 from techtrend.tasks.documents.field import news_in_scope
 from techtrend.tasks.documents.filers import add_rivals
-from techtrend.tasks.documents.reading import read_records
+from techtrend.tasks.documents.reading import read_corpus
 from techtrend.tasks.documents.selection import select_documents, selection_of
 from techtrend.tasks.runtime.context import Context
 from techtrend.tasks.trends.accounting import company_counts, outcome_counts, trend_notices
@@ -35,11 +37,13 @@ def rank_trends(context: Context) -> Step:
         edits, selection = load_edits(context.home), selection_of(context)
         documents = select_documents(context, selection, step)
         used, corpus = documents[documents["used"]], None
-        found = {table: pd.DataFrame(columns=table.analysed_names) for table in tables.TREND_TABLES}
+        found = {table: pd.DataFrame(columns=table.analysed_names) for table in (*tables.TREND_TABLES, *FINDING_TABLES)}
         found[tables.FAMILY_ACCOUNTING] = outcome_counts(documents)
         found[tables.COMPANY_PATENTS] = company_counts(documents, selection)
         method, choices = _fingerprints(context, edits)
         before = context.results(tables.TREND_WINDOWS, earlier=True)
+        # A scope that turns from papers to patents starts afresh.
+        before = before[before["document_kind"] == selection.kind.name]
         members = _earlier(context, tables.TREND_PATENTS)
         if len(used) >= FEWEST_DOCUMENTS:
             clusters = _earlier(context, tables.TREND_CLUSTERS)
@@ -48,7 +52,7 @@ def rank_trends(context: Context) -> Step:
             grants_only = "granted_only" in used and used["granted_only"].mean() >= _NEARLY_ALL
             found |= _by_table(ranking)
             found[tables.TREND_WINDOWS] = ranking.windows.assign(
-                method=method, choices=choices, grants_only=grants_only
+                method=method, choices=choices, grants_only=grants_only, document_kind=selection.kind.name
             )
             step.notices += ranking.notices
         if len(before):
@@ -56,6 +60,10 @@ def rank_trends(context: Context) -> Step:
             changes = list_changes(*now, _earlier(context, tables.TRENDS), members, selection.kind)
             cause = "data" if (before["method"][0], before["choices"][0]) == (method, choices) else "settings"
             found[tables.TREND_CHANGES] = changes.assign(cause=cause, since_date=before["as_of_date"][0])
+            # Results that were stored before there were findings are nothing to compare with.
+            if before["period_end"].notna().all():
+                earlier = (_earlier(context, table) for table in (FINDINGS, FINDING_DOCUMENTS))
+                found[FINDINGS]["novelty"] = novelty(found[FINDINGS], found[FINDING_DOCUMENTS], *earlier)
         found |= _news_beside(context, found[tables.TRENDS], corpus, used)
         step.frames |= {table: table.as_stored(rows) for table, rows in found.items()}
         step.notices += trend_notices(context, step, documents, selection)
@@ -68,7 +76,7 @@ def rank_documents(
 ) -> tuple[Corpus, Ranking]:
     """The work of the step, which its backtest repeats at past dates. `documents` are the used ones."""
     settings, coverage = context.settings, context.read("coverage")
-    corpus = assemble(kind, documents, read_records(context, documents["text"].tolist()), edits.stop_phrases)
+    corpus = read_corpus(context, kind, documents, edits.stop_phrases)
     return corpus, find_trends(
         corpus, coverage, settings.patents, settings.seed, context.encoder, edits, parent, in_field=bool(context.field)
     )
@@ -108,6 +116,10 @@ def _by_table(ranking: Ranking) -> dict[Table, pd.DataFrame]:
         tables.PHRASE_MAP: ranking.phrase_map,
         tables.TOP_CPC: ranking.top_classes,
         tables.CLUSTER_SWEEP: ranking.cluster_sweep,
+        SUBTOPICS: ranking.subtopics,
+        FINDINGS: ranking.findings,
+        FINDING_DOCUMENTS: ranking.finding_documents,
+        FINDING_SERIES: ranking.finding_series,
     }
 
 

@@ -3,14 +3,13 @@
 The examples are model-compiled, from many fields, and are embedded at run time so that any encoder will do.
 """
 
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import solve
 from scipy.special import expit
 
-from techtrend.core.interfaces import Encoder
+from techtrend.core.interfaces import Encoder, Vectors
 
 _TECHNOLOGIES = """
     solid-state battery, sodium-ion battery, perovskite solar cell, solid oxide fuel cell, water electrolysis,
@@ -64,10 +63,12 @@ _PENALTY = 1.0
 _STEEPNESS = 4
 
 
-def chance_of_technology(names: Sequence[str], encoder: Encoder) -> NDArray[np.floating]:
-    """From 0 to 1 for each name, by ridge regression on the examples."""
-    technologies, others = ([example.strip().lower() for example in text.split(",")] for text in (_TECHNOLOGIES, _OTHERS))
-    vectors = encoder([*technologies, *others, *(name.lower() for name in names)]).astype(float)
+def chance_of_technology(names: Vectors, encoder: Encoder) -> NDArray[np.floating]:
+    """From 0 to 1 for the vector of each name in lower case, by ridge regression on the examples."""
+    technologies, others = (
+        [example.strip().lower() for example in text.split(",")] for text in (_TECHNOLOGIES, _OTHERS)
+    )
+    vectors = np.vstack([encoder([*technologies, *others]), names]).astype(float)
     labels = np.r_[np.ones(len(technologies)), -np.ones(len(others))]
     examples, asked = np.split(vectors - vectors[: len(labels)].mean(axis=0), [len(labels)])
     weights = examples.T @ solve(examples @ examples.T + _PENALTY * np.eye(len(labels)), labels, assume_a="pos")
