@@ -81,7 +81,8 @@ def measure_change(groups: csr_array, comparison: Comparison) -> pd.DataFrame:
     )
     gained = recent > chance * total
     change["ratio"] = (recent + chance) / (before + 1 - chance) * (1 - chance) / chance
-    change["standard_error"] = np.sqrt(1 / (recent + 0.5) + 1 / (before + 0.5))
+    rest = np.clip(1 - total / max(comparison.evidence.sum(), 1e-9), 0, 1)
+    change["standard_error"] = np.sqrt((1 / (recent + 0.5) + 1 / (before + 0.5)) * rest)
     # From here on, `more` is the side that has more than its part.
     more, fewer, chance = (
         np.where(gained, recent, before),

@@ -95,7 +95,7 @@ def _specificity(found: pd.DataFrame, meanings: Vectors, subjects: NDArray, size
 
 
 def _fit(candidate: pd.Series, meaning: Vectors, group: csr_array, corpus: Corpus, comparison: Comparison) -> float:
-    """The part of its documents that hold every word of its name, or are close to it: less will do with its first word."""
+    """The part of its documents that hold its name's words, or are close to it. With its first word, less will do."""
     if candidate["kind"] == "phrase":
         return 1.0
     rows = group.indices[

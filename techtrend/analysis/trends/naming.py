@@ -84,7 +84,7 @@ def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, recent: NDArray
 
 
 def distinct_names(wordings: list[Wording], earlier: Sequence[str | None], sizes: Sequence[int]) -> list[str]:
-    """A cluster keeps its earlier name while that is among its best terms and fits as well. Larger ones choose first."""
+    """A cluster keeps its earlier name while that is a leading term and fits as well. Larger ones choose first."""
     names: dict[int, str] = {}
     taken: list[frozenset[str]] = []
     for label in sorted(range(len(wordings)), key=lambda label: (earlier[label] is None, -sizes[label])):
