@@ -1,6 +1,6 @@
-"""edits.toml: the user's own corrections to the trends. Every run applies them."""
+"""edits.toml: the user's own corrections to the trends and the organisations. Every run applies them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, ValidationError
 
@@ -25,7 +25,24 @@ EDITS_TEMPLATE = """\
 
 [rename]
 # t51b07e = "Solid-state batteries"
+
+# Refer to an organisation by the name that is shown, or by any of its spellings.
+[organisations]
+# Names that are one organisation. The first of each list is shown.
+# merge = [["Acme", "Acme Robotics", "Roadrunner Labs"]]
+
+# Spellings, legal form included, that are an organisation of their own.
+# split = ["Acme Foods Ltd"]
+
+# company, university, government, person or other.
+# kinds = { "Tetra Laval" = "company" }
 """
+
+
+class OrganisationEdits(Section):
+    merge: tuple[Annotated[tuple[Text, ...], Field(min_length=2)], ...] = ()
+    split: tuple[Text, ...] = ()
+    kinds: dict[Text, Literal["company", "university", "government", "person", "other"]] = Field(default_factory=dict)
 
 
 class Edits(Section):
@@ -33,6 +50,7 @@ class Edits(Section):
     mute: tuple[Text, ...] = ()
     merge: tuple[Annotated[tuple[Text, ...], Field(min_length=2)], ...] = ()
     rename: dict[Text, Text] = Field(default_factory=dict)
+    organisations: OrganisationEdits = OrganisationEdits()
 
 
 def load_edits(home: Home) -> Edits:
@@ -41,5 +59,5 @@ def load_edits(home: Home) -> Edits:
     except ValidationError as error:
         raise SettingsError(
             f"{describe_invalid(error)} Correct it in {home.edits_file}, which takes the lists stop_phrases, mute and"
-            " merge, and after them the table [rename]."
+            " merge, and after them the tables [rename] and [organisations]."
         ) from None

@@ -16,23 +16,30 @@ _HARDLY = 0.25
 
 
 def notable_filers(families: pd.DataFrame) -> dict[str, str]:
-    """The leading and the fastest-rising filers, each with the reason, among families that have a `stratum`."""
+    """The leading and the fastest-rising filers, each with the reason, among families that have a `stratum`.
+
+    A filer's families with one title count once towards a rise: without family ids they may be one invention.
+    """
     dates = families["publication_date"]
     end = data_end(dates)
-    filings = families[["companies", "stratum"]].assign(recent=dates >= window_start(end))
+    filings = families[["companies", "stratum"]].assign(
+        recent=dates >= window_start(end), title=families["title"].str.lower()
+    )
     # Were a filer's share steady, its families would fall in the two windows as all those of like coverage do.
     compared = filings[dates >= window_start(end, 2)]
     usual = compared.groupby("stratum")["recent"].transform("mean")
-    sums = compared.assign(before=~compared["recent"], usual=usual, variance=usual * (1 - usual)).explode("companies")
-    sums = sums.groupby("companies")[["recent", "before", "usual", "variance"]].sum()
+    rows = compared.assign(before=~compared["recent"], usual=usual, variance=usual * (1 - usual)).explode("companies")
+    sums = rows.groupby("companies")[["recent", "before"]].sum()
     sums = sums[sums["recent"] >= _FEWEST_FAMILIES].sort_values("recent", ascending=False, kind="stable")
-    surprise = (sums["recent"] - sums["usual"]) / np.sqrt(sums["variance"] + 1e-9)
+    once = rows.drop_duplicates(["companies", "title"]).groupby("companies")[["recent", "usual", "variance"]].sum()
+    once = once[once["recent"] >= _FEWEST_FAMILIES]
+    surprise = (once["recent"] - once["usual"]) / np.sqrt(once["variance"] + 1e-9)
 
-    now, span = sums["recent"], f"families in the three years to {end:%Y-%m-%d}"
+    now, span = sums["recent"], f"families published in the three years to {end:%Y-%m-%d}"
     reasons = {name: f"A leading filer in the field: {count:,} {span}." for name, count in now.head(_LEADERS).items()}
     ever = filings.explode("companies").groupby("companies").size().drop(now.index)
     for name, count in ever[ever >= _FEWEST_FAMILIES].nlargest(_LEADERS - len(reasons)).items():
-        reasons[name] = f"A leading filer in the field's older patents: {count:,} families."
+        reasons[name] = f"A leading filer in the field's older patents: {count:,} families in all years."
     for name in surprise[surprise > _BEYOND_CHANCE].nlargest(_RISERS).index:
         standing = "leading and fast-rising" if name in reasons else "fast-rising"
         reasons[name] = f"A {standing} filer in the field: {now[name]:,} {span}, after {sums.before[name]:,} before."

@@ -9,6 +9,8 @@ from techtrend.analysis.news.mentions import company_mentions
 from techtrend.analysis.organisations.applicants import ApplicantRollup
 from techtrend.analysis.phrases.matching import holds
 from techtrend.core.companies import Company, known_companies
+from techtrend.core.documents import DOCUMENT_KINDS
+from techtrend.core.edits import load_edits
 from techtrend.core.tables.news import COMPANY_REVIEW
 from techtrend.storage.runs import newest_writer
 from techtrend.tasks.documents.selection import Selection, select_documents
@@ -41,13 +43,17 @@ class Review:
 def match_companies(context: Context, companies: Sequence[Company]) -> list[Match]:
     """`companies` are among those that the context's settings know."""
     known = known_companies(context.settings)
-    rollup = ApplicantRollup(known)
-    filed = context.read("documents", ("filers", "owners"))
-    spelled = [name for filers, owners in filed.itertuples(index=False) for name in {*filers, *owners}]
+    rollup = ApplicantRollup(known, load_edits(context.home).organisations)
+    spelled, organisation = [], {}
+    for documents in map(context.documents, DOCUMENT_KINDS.values()):
+        filers = rollup.resolve(documents)
+        spelled += [name for names in filers.spellings for name in names]
+        organisation |= filers.resolution.organisation
     names = pd.Series(spelled, name="applicant", dtype="str")
     applicants = names.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     applicants = applicants.rename("families").reset_index()
-    owner = applicants["applicant"].map(rollup.known)
+    owner = applicants["applicant"].map(organisation)
+    owner = owner.where(owner.isin([company.name for company in known]))
     stories = context.read("news", ("published_at", "title"))
     mentions = company_mentions(stories["title"], known) if len(stories) else pd.DataFrame(columns=["story", "company"])
     price_days = context.read("prices", ("ticker",))["ticker"].value_counts()

@@ -1,0 +1,56 @@
+"""Who is behind a trends run's documents, each trend and each finding."""
+
+import pandas as pd
+
+from techtrend.analysis.organisations.applicants import ApplicantRollup
+from techtrend.analysis.organisations.countries import countries
+from techtrend.analysis.organisations.leaders import concentration, leaders
+from techtrend.analysis.organisations.register import list_merges, list_organisations
+from techtrend.core.companies import known_companies
+from techtrend.core.edits import load_edits
+from techtrend.core.notice import Notice
+from techtrend.core.step import Step
+from techtrend.core.tables import organisations as tables
+from techtrend.core.tables.findings import FINDING_DOCUMENTS
+from techtrend.core.tables.trends import TREND_PATENTS
+from techtrend.tasks.documents.selection import Selection
+from techtrend.tasks.runtime.context import Context
+
+_DESCRIBING = ["title", "publication_date", "weight", "filers", "companies"]
+_DESCRIBING += ["first_country", "priority_country", "countries"]
+
+
+def add_organisations(context: Context, step: Step, documents: pd.DataFrame, selection: Selection) -> None:
+    """Adds its tables to a trends step that has its trends and findings. `documents` are `select_documents`'."""
+    known, edits = known_companies(context.settings), load_edits(context.home).organisations
+    by_owner = context.settings.patents.by_owner
+    filers = ApplicantRollup(known, edits).resolve(documents, also=selection.companies, by_owner=by_owner)
+    organisations = list_organisations(filers, documents, known)
+    step.frames[tables.ORGANISATIONS] = organisations
+    step.frames[tables.ORGANISATION_MERGES] = list_merges(filers, organisations)
+    for name in filers.resolution.unmatched_edits:
+        message = f"edits.toml names the organisation '{name}', which matches none of the loaded {selection.kind.name}."
+        step.notices.append(Notice("warning", "edits", message))
+
+    members = _members(step).join(documents.set_index("document_id").filter(_DESCRIBING), on="document_id")
+    subjects, kinds = dict(zip(members["subject_id"], members["subject"], strict=True)), filers.resolution.kinds
+    described = {
+        tables.LEADERS: lambda: leaders(members, kinds),
+        tables.CONCENTRATION: lambda: concentration(members, kinds),
+        tables.COUNTRIES: lambda: countries(members),
+    }
+    for table, describe in described.items():
+        rows = describe() if len(members) else members
+        step.frames[table] = table.as_stored(rows.assign(subject=rows["subject_id"].map(subjects)))
+
+
+def _members(step: Step) -> pd.DataFrame:
+    """Each document once for the scope, once for its trend, and once for each of its findings."""
+    in_trends = TREND_PATENTS.as_analysed(step.frames[TREND_PATENTS])
+    in_findings = step.frames.get(FINDING_DOCUMENTS, pd.DataFrame(columns=FINDING_DOCUMENTS.column_names))
+    parts = (
+        in_trends.assign(subject="scope", subject_id="scope"),
+        in_trends.assign(subject="trend", subject_id=in_trends["trend_id"]),
+        in_findings.assign(subject="finding", subject_id=in_findings["finding_id"]),
+    )
+    return pd.concat([part[["subject", "subject_id", "document_id", "period"]] for part in parts], ignore_index=True)
