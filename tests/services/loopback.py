@@ -11,6 +11,7 @@ from techtrend.sources.sample.news import headlines
 from techtrend.sources.sample.patents import lens_export
 from techtrend.sources.sample.world import draw_world
 from tests.services.news import Feed, HackerNews, WordPress
+from tests.services.papers import Arxiv, OpenAlex
 from tests.services.patents import Epo, Lens, Patent
 from tests.services.server import Server
 from tests.services.yahoo import Share, Yahoo
@@ -22,6 +23,7 @@ class Services(Server):
     def __init__(self):
         self.rss, self.atom, self.hacker_news, self.wordpress = Feed(), Feed(atom=True), HackerNews(), WordPress()
         self.yahoo, self.lens, self.epo = Yahoo(), Lens(), Epo()
+        self.openalex, self.arxiv = OpenAlex(), Arxiv()
         super().__init__(**vars(self))
         self.world, self.reference, self.watchlist = None, [], []
 
@@ -35,6 +37,8 @@ class Services(Server):
             "YAHOO_URL": self.yahoo.url,
             "LENS_URL": self.lens.url,
             "EPO_URL": self.epo.url,
+            "OPENALEX_URL": self.openalex.url,
+            "ARXIV_URL": self.arxiv.url,
         }
         known = {"TECHTREND_WATCHLIST": json.dumps(self.watchlist)} if self.watchlist else {}
         settings = {f"TECHTREND_SOURCES__{name}": value for name, value in sources.items()}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
 from functools import partial
 
+from techtrend.analysis.fields.search import word_groups
 from techtrend.analysis.organisations.applicants import ApplicantRollup, name_key
 from techtrend.core.batch import Batch
 from techtrend.core.companies import Company, known_companies
@@ -87,7 +88,7 @@ def _searches(fetch: Fetch) -> Iterator[tuple[str, Search, Belongs | None]]:
     context = fetch.context
     if context.field:
         field = context.settings.fields[context.field]
-        yield context.field, Search(phrases=field.keywords, cpc=field.cpc, groups=field.search_groups()), None
+        yield context.field, Search(phrases=field.keywords, cpc=field.cpc, groups=word_groups(field)), None
         return
     selected = {name: Company(name) for name in selection_of(context).companies}
     companies = selected | {company.name: company for company in known_companies(context.settings)}
