@@ -8,6 +8,7 @@ from techtrend.analysis.news.pipeline import bursting_companies
 from techtrend.core.companies import Company, find_company, known_companies, shipped_companies
 from techtrend.core.settings import Settings
 from techtrend.core.settings.news import NewsSettings
+from techtrend.tasks.runtime.context import reading
 from tests.news.headlines import stories, together
 
 HEADLINES = {
@@ -101,6 +102,25 @@ def test_a_company_that_is_always_in_the_news_does_not_win_by_size():
         stories("Northvolt {}", days=range(790, 800), per_day=2),
     )
     assert list(ranked.index) == ["Northvolt", "Microsoft"]
+
+
+def test_a_burst_for_technology_is_selected_ahead_of_a_heavier_scandal(home):
+    encoder = reading(home=home.root, even_if_empty=True).encoder
+    news = together(
+        stories(days=range(800)),
+        stories("Nokia executives arrested in fraud scandal {}", days=range(780, 800), per_day=5),
+        stories("Sony unveils a stacked image sensor chip {}", days=range(790, 800), per_day=2),
+    )
+
+    def signals(**settings):
+        chosen = NewsSettings(companies=1, **settings)
+        return bursting_companies(news, shipped_companies(), chosen, encoder=encoder).set_index("company")
+
+    ours, published = signals(), signals(prefer_technology=False)
+    assert ours.selected.to_dict() == {"Nokia": False, "Sony": True}
+    assert ours.reason["Nokia"].startswith("In the news, but less than others for its technology")
+    assert published.selected.to_dict() == {"Nokia": True, "Sony": False}
+    assert ours["rank"].equals(published["rank"])
 
 
 def test_recent_bursts_count_most_unless_a_span_is_given():

@@ -52,7 +52,8 @@ def analyse_news(
     names = [company.name for company in companies]
     mentions = find_mentions(corpus.tokens, corpus.terms.headline, companies)
     bursts = collect_bursts(corpus, mentions, companies, since, settings)
-    signals = add_followed(rank_companies(corpus, bursts, mentions, companies, since, settings), companies, followed)
+    ranked = rank_companies(corpus, bursts, mentions, companies, since, settings, encoder)
+    signals = add_followed(ranked, companies, followed)
     frames[COMPANY_SIGNALS] = signals
     frames[COMPANY_ATTENTION] = weekly_attention(corpus, bursts, mentions, names, signals, since)
     if len(bursts.table):
@@ -67,15 +68,19 @@ def analyse_news(
 
 
 def bursting_companies(
-    stories: pd.DataFrame, companies: Sequence[Company], settings: NewsSettings, since: date | None = None
+    stories: pd.DataFrame,
+    companies: Sequence[Company],
+    settings: NewsSettings,
+    since: date | None = None,
+    encoder: Encoder | None = None,
 ) -> pd.DataFrame:
-    """`company_signals` from the news alone. It needs no pretrained model, so it suits replays of many dates."""
+    """`company_signals` from the news alone, for replays. With no `encoder`, the heaviest are selected."""
     corpus = Corpus.of(stories, settings)
     ranked = pd.DataFrame(columns=COMPANY_SIGNALS.column_names)
     if corpus is not None:
         mentions = find_mentions(corpus.tokens, corpus.terms.headline, companies)
         bursts = collect_bursts(corpus, mentions, companies, since, settings)
-        ranked = rank_companies(corpus, bursts, mentions, companies, since, settings)
+        ranked = rank_companies(corpus, bursts, mentions, companies, since, settings, encoder)
     return add_followed(ranked, companies, {})
 
 

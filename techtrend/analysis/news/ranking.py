@@ -8,14 +8,19 @@ import pandas as pd
 
 from techtrend.analysis.news.bursts import LEAST_INTEREST, Bursts
 from techtrend.analysis.news.corpus import Corpus, day_numbers, to_dates
+from techtrend.analysis.news.technology import technology_scores
 from techtrend.analysis.news.terms import Occurrences
 from techtrend.analysis.news.timeline import Timeline
 from techtrend.analysis.news.tokens import Ints, Mask
 from techtrend.core.companies import Company
+from techtrend.core.interfaces import Encoder
 from techtrend.core.settings.news import NewsSettings
 
 _PRIOR_STORIES = 50
 _WEEKLY_SWING = 1 / 3
+# Only so many times the number wanted are judged, so that no slight burst is selected for its subject alone.
+_JUDGED = 3
+_HEADLINES_JUDGED, _LEAST_TECHNOLOGY = 20, 0.25
 _CHARTED_COMPANIES, _CHARTED_WEEKS = 30, 156
 
 
@@ -26,8 +31,13 @@ def rank_companies(
     companies: Sequence[Company],
     since: date | None,
     settings: NewsSettings,
+    encoder: Encoder | None = None,
 ) -> pd.DataFrame:
-    """The companies that burst, the heaviest first, with `selected` and `reason` as the news alone has them."""
+    """The companies that burst, the heaviest first, with `selected` and `reason` as the news alone has them.
+
+    Given an `encoder`, selection goes by the part of that weight which is about technology, and those with
+    hardly any come last. The order of the rows stays.
+    """
     own = bursts.table.dropna(subset="company").reset_index()
     own["score"] = _company_weights(mentions, own) * own.interest
     main = own.sort_values("score", ascending=False, kind="stable").drop_duplicates("company").set_index("company")
@@ -40,7 +50,14 @@ def rank_companies(
         headline=corpus.stories.title.iloc[first_story[main.burst_id]].to_numpy(),
     )
     ranked = ranked.sort_values("burst_weight", ascending=False, kind="stable")
-    ranked["selected"] = (ranked.stories > 0) & ((ranked.stories > 0).cumsum() <= settings.companies)
+    candidates = ranked.index[ranked.stories > 0]
+    heaviest = candidates[: settings.companies]
+    if encoder and settings.prefer_technology and len(candidates) > settings.companies > 0:
+        judged = candidates[: _JUDGED * settings.companies]
+        shares = _technology_shares(corpus, bursts, recent[recent.company.isin(judged)], encoder)[judged]
+        weights = (ranked.burst_weight[judged] * shares)[shares >= _LEAST_TECHNOLOGY]
+        candidates = weights.sort_values(ascending=False, kind="stable").index.append(judged.drop(weights.index))
+    ranked["selected"] = ranked.index.isin(candidates[: settings.companies])
 
     def reason(company: str, selected: bool, stories: int) -> str:
         burst = main.loc[company]
@@ -55,10 +72,21 @@ def rank_companies(
             return f"Burst in the news: {facts}."
         if not stories:
             return f"Its burst is too long ago: {facts}."
+        if company in heaviest:
+            return f"In the news, but less than others for its technology: {facts}."
         return f"Outside the {settings.companies} most bursting (news.companies): {facts}."
 
     ranked["reason"] = list(map(reason, ranked.index, ranked.selected, ranked.stories))
     return ranked.reset_index()
+
+
+def _technology_shares(corpus: Corpus, bursts: Bursts, own: pd.DataFrame, encoder: Encoder) -> pd.Series:
+    """Per company, 0..1: how much its bursts' typical headlines are about technology, each burst by its score."""
+    typical = bursts.evidence[bursts.evidence.burst_id.isin(own.burst_id)].groupby("burst_id").head(_HEADLINES_JUDGED)
+    scores = technology_scores(encoder(corpus.stories.title.iloc[typical.story].tolist()), encoder)
+    by_burst = pd.Series(scores).groupby(typical.burst_id.to_numpy()).mean()
+    weights = own.score + 1e-12
+    return (own.burst_id.map(by_burst) * weights).groupby(own.company).sum() / weights.groupby(own.company).sum()
 
 
 def _alias(first_word: str, company: Company) -> str:

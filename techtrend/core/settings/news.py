@@ -14,6 +14,8 @@ class NewsSettings(Section):
     """The burst detector: kleinberg or macd."""
     companies: int = Field(15, ge=0)
     """How many of the most bursting companies are selected, besides the watchlist."""
+    prefer_technology: bool = True
+    """Select companies that burst for their technology ahead of those in a scandal, a lawsuit or an outage."""
     half_life_days: float = Field(120, ge=1)
     """In the ranking, a story this old counts half. With --since, the whole span counts alike."""
     period_days: int | None = Field(None, ge=1, le=366)
@@ -25,4 +27,4 @@ class NewsSettings(Section):
     chance_share: float = Field(0.02, gt=0, le=1)
     """The share of bursts that may be due to chance, at most. Higher finds more, and sooner; 1 keeps every one."""
 
-    PAPER: ClassVar[dict[str, Any]] = {"ratios": (2,), "period_days": 7, "chance_share": 1}
+    PAPER: ClassVar[dict[str, Any]] = {"ratios": (2,), "period_days": 7, "chance_share": 1, "prefer_technology": False}

@@ -12,7 +12,7 @@ from techtrend.core.documents import DOCUMENT_KINDS
 from techtrend.core.notice import Notice
 from techtrend.core.tables import declared_tables
 from techtrend.core.tables.inputs import NEWS
-from techtrend.core.tables.news import BURSTS, COMPANY_SIGNALS
+from techtrend.core.tables.news import BURSTS, COMPANY_SIGNALS, WATCHED
 from techtrend.tasks.documents.field import news_in_scope
 from techtrend.tasks.documents.filers import field_companies
 from techtrend.tasks.runtime.context import Context, Step
@@ -26,7 +26,7 @@ def find_bursts(context: Context, since: date | None = None) -> Step:
     with context.step("bursts") as step:
         settings, step.fingerprint = context.settings, _fingerprint(context, since)
         companies = known_companies(settings)
-        followed = {company.name: "On your watchlist." for company in companies if company.always}
+        followed = {company.name: WATCHED for company in companies if company.always}
         columns = () if context.field else ("published_at", "title", "url", "source")
         stories = news_in_scope(context, context.read("news", columns), step)
         step.frames |= analyse_news(
@@ -63,10 +63,10 @@ def _fingerprint(context: Context, since: date | None) -> str:
 def _notices(context: Context, stories: pd.DataFrame, step: Step) -> Iterator[Notice]:
     as_of = context.run.as_of
     if stories.empty:
-        what = (
-            f"No story up to {as_of} is about {context.field}" if context.field else f"No news up to {as_of} is loaded"
-        )
-        yield Notice("warning", "news", f"{what}, so nothing can burst. Load news with `techtrend ingest news`.")
+        message = f"No news up to {as_of} is loaded, so nothing can burst. Load news with `techtrend ingest news`."
+        if context.field and (loaded := len(context.read("news", ("published_at",)))):
+            message = f"No story is about {context.field}, of the {loaded:,} loaded. Widen it, or add a feed."
+        yield Notice("warning", "news", message)
         return
     first, last = stories.published_at.min().date(), stories.published_at.max().date()
     if (as_of - last).days > _STALE_DAYS:
