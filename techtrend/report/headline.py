@@ -107,12 +107,11 @@ class Headline:
         growth = window["overall_growth"]
         if growth is None:
             return f"Whether the whole {whole} grew cannot be told, since the sources do not cover both periods alike."
-        yearly = "" if periods.equal else " in yearly output"
         if abs(growth) < _LEVEL:
-            return f"The whole {whole} stayed level{yearly}."
+            return f"The whole {whole} stayed level."
         if growth >= 1:
-            return f"The whole {whole} grew {growth + 1:.1f}-fold{yearly}."
-        return f"The whole {whole} {'grew' if growth > 0 else 'shrank'} by {abs(growth):.0%}{yearly}."
+            return f"The whole {whole} grew {growth + 1:.1f}-fold."
+        return f"The whole {whole} {'grew' if growth > 0 else 'shrank'} by {abs(growth):.0%}."
 
     def _thin(self) -> str:
         if self._needed:

@@ -20,8 +20,6 @@ class Periods:
 
     before: str
     recent: str
-    length_ratio: float
-    """The recent period's length over the earlier one's."""
 
     @classmethod
     def of(cls, window: Row | None) -> "Periods | None":
@@ -30,13 +28,7 @@ class Periods:
         start, middle, end = days
         if not (start and middle and end):
             return None
-        one_day = timedelta(days=1)
-        ratio = (end + one_day - middle) / max(middle - start, one_day)
-        return cls(span(start, middle - one_day), span(middle, end), ratio)
-
-    @property
-    def equal(self) -> bool:
-        return abs(self.length_ratio - 1) < 0.1
+        return cls(span(start, middle - timedelta(days=1)), span(middle, end))
 
 
 def period_headings(periods: Periods | None, kind: DocumentKind) -> list[str]:

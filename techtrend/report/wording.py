@@ -91,9 +91,10 @@ def capital(text: str | None) -> str:
 def phrases_beside(name: str, phrases: Iterable[str]) -> tuple[str, list[str]]:
     """The name as it is written inside a sentence, and the phrases that add a word to it and to those before them."""
     spellings = {phrase.casefold(): phrase for phrase in phrases}
-    first = name.partition(" ")[0]
-    ordinary = first[1:].islower() and any(phrase.startswith(first.lower()) for phrase in spellings.values())
-    plain = spellings.pop(name.casefold(), name[:1].lower() + name[1:] if ordinary else name)
+    first, _, rest = name.partition(" ")
+    # A proper name shows by a second capital, or by keeping its own inside another phrase.
+    proper = rest.istitle() or any(first in phrase.split() for phrase in spellings.values() if phrase != name)
+    plain = name[:1].lower() + name[1:] if first[1:].islower() and first[1:2].isalpha() and not proper else name
     said, kept = set(_stems(name)), []
     for phrase in spellings.values():
         if not said.issuperset(words := _stems(phrase)):

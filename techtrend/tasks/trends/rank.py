@@ -5,7 +5,7 @@ from datetime import timedelta
 import pandas as pd
 
 from techtrend.analysis.findings.novelty import novelty
-from techtrend.analysis.trends.attention import NEWS_YEARS, news_beside_trends, news_only_themes
+from techtrend.analysis.trends.attention import NEWS_YEARS, news_beside, news_only_themes
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.lineage import list_changes
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Parent, Ranking, find_trends
@@ -16,6 +16,7 @@ from techtrend.core.fingerprint import fingerprint
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables import trends as tables
+from techtrend.core.tables.attention import ATTENTION_TABLES
 from techtrend.core.tables.findings import FINDING_DOCUMENTS, FINDING_SERIES, FINDING_TABLES, FINDINGS, SUBTOPICS
 from techtrend.core.tables.news import BURSTS, COMPANY_SIGNALS, THEMES
 from techtrend.tasks.documents.field import news_in_scope
@@ -64,7 +65,7 @@ def rank_trends(context: Context) -> Step:
             if before["period_end"].notna().all():
                 earlier = (_earlier(context, table) for table in (FINDINGS, FINDING_DOCUMENTS))
                 found[FINDINGS]["novelty"] = novelty(found[FINDINGS], found[FINDING_DOCUMENTS], *earlier)
-        found |= _news_beside(context, found[tables.TRENDS], corpus, used)
+        found |= _news_beside(context, found, corpus, used)
         step.frames |= {table: table.as_stored(rows) for table, rows in found.items()}
         step.notices += trend_notices(context, step, documents, selection)
         add_rivals(context, step, documents)
@@ -124,19 +125,20 @@ def _by_table(ranking: Ranking) -> dict[Table, pd.DataFrame]:
 
 
 def _news_beside(
-    context: Context, trends: pd.DataFrame, corpus: Corpus | None, documents: pd.DataFrame
+    context: Context, found: dict[Table, pd.DataFrame], corpus: Corpus | None, documents: pd.DataFrame
 ) -> dict[Table, pd.DataFrame]:
     first = context.run.as_of - timedelta(days=365 * NEWS_YEARS)
     columns = () if context.field else ("published_at", "title", "url")
     stories = news_in_scope(context, context.read("news", columns, since={"published_at": first}))
+    beside = {table: pd.DataFrame(columns=table.column_names) for table in ATTENTION_TABLES}
     if stories.empty:
-        return {}
-    themes, bursts, found = context.results(THEMES), context.results(BURSTS), {}
+        return beside
+    themes, bursts = context.results(THEMES), context.results(BURSTS)
     if corpus:
         technical = bursts["theme_id"].isin(themes["theme_id"][themes["technology_rank"].notna()])
         terms = bursts["term"][technical & bursts["company"].isna()].tolist()
-        found = news_beside_trends(trends, stories, corpus.glossary.acronyms, terms, context.encoder)
-    found[tables.NEWS_ONLY_THEMES] = news_only_themes(
-        themes, stories, documents["text"], trends["name"].tolist(), known_companies(context.settings), context.encoder
+        beside = news_beside(found, stories, corpus.glossary.acronyms, terms, context.encoder)
+    beside[tables.NEWS_ONLY_THEMES] = news_only_themes(
+        themes, stories, documents["text"], found, known_companies(context.settings), context.encoder
     )
-    return found
+    return beside
