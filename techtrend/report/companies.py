@@ -53,9 +53,7 @@ class Companies:
 
     def _has_evidence(self, company: Row) -> bool:
         """One that is merely on the watchlist has nothing to show but that it is watched, which is private."""
-        shown = (
-            company["bursts"] or company["analysed"] or company["forecasts"] or company["closes"]
-        )
+        shown = company["bursts"] or company["analysed"] or company["forecasts"] or company["closes"]
         return bool(shown) or company["company"] not in self.watched
 
     def _asked_for_by_name(self) -> list[Row]:
