@@ -38,15 +38,15 @@ DEVELOPMENT = {
 
 
 def scores(families, fields, encoder):
-    unclassed = families.assign(cpc=[[]] * len(families))
+    unclassed = families.assign(classes=[[]] * len(families))
     graded = {
-        "any CPC code": families["cpc"].map(len) > 0,
+        "any CPC code": families["classes"].map(len) > 0,
         # Section Y only tags documents for other purposes. With nothing else, the true class is not in the export.
-        "a code outside section Y": families["cpc"].map(lambda codes: any(code[0] != "Y" for code in codes)),
+        "a code outside section Y": families["classes"].map(lambda codes: any(code[0] != "Y" for code in codes)),
     }
     for about, classes in fields.items():
         field, answer = FieldSettings(about=about), FieldSettings(about=about, cpc=classes)
-        true = families["cpc"].map(lambda codes, answer=answer: any(map(answer.has_class, codes)))
+        true = families["classes"].map(lambda codes, answer=answer: any(map(answer.has_class, codes)))
         by_words = pd.concat([holds(families["text"], group) for group in field.search_groups()], axis=1).all(axis=1)
         found = {
             "techtrend": judge_documents(families, field, encoder)["inside"],

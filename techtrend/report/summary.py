@@ -167,7 +167,7 @@ class Summary:
         if names := [row["company"] for row in self.companies.followed if row["unpatented"]]:
             missing.append(Gap("warning", f"No patents loaded for {listed(names, 4).rstrip('.')}.", "companies"))
         for group in self.results.rows(trend_tables.FAMILY_ACCOUNTING):
-            if group["outcome"] == Outcome.OTHER_COMPANY and not self.results.field:
+            if group["outcome"] == Outcome.OTHER_COMPANY and group["next_step"] and not self.results.field:
                 families = counted(group["families"], "patent family is", "patent families are")
                 missing.append(Gap("warning", f"{families} loaded but in no scope. {group['next_step']}"))
         return errors + missing + warnings

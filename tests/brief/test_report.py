@@ -100,7 +100,7 @@ def test_a_backtest_on_a_later_day_joins_the_newest_page_but_not_that_of_its_own
     today = store_results(home, as_of=None).run.as_of
     with open_run("backtest trends", kind=RunKind.BACKTEST, home=home.root, as_of=today + timedelta(days=1)) as context:
         rewrite(context, SCORES, lambda scores: scores.assign(cases=77))
-    assert "Of 77 past calls, 46% came true, against 24% for random picks" in text_of(home)
+    assert "Of 77 past calls on every patent loaded, 46% came true, against 24% for random picks" in text_of(home)
     assert "The trends were last ranked on" in text_of(home)
     assert "Of 50 past calls" in text_of(home, as_of=today)
 

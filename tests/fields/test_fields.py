@@ -23,7 +23,7 @@ def add_settings(home, text):
 
 def inside(home, **options):
     families = select_documents(reading(home=home.root, field="wind", **options), Selection(everyone=True))
-    return families["used"], families["cpc"].str[0].str[:4]
+    return families["used"], families["classes"].str[0].str[:4]
 
 
 def test_a_sentence_alone_finds_a_fields_patents_and_headlines(home, world):
@@ -138,7 +138,9 @@ def test_no_filer_rises_because_another_export_ended():
 
 def test_a_titles_claim_forms_are_not_its_subject():
     titles = ["Query method, device and computer-readable storage medium", "Optical storage medium"]
-    families = pd.DataFrame({"title": titles, "text": titles, "cpc": [[], []], "abstract": None, "english_title": True})
+    families = pd.DataFrame(
+        {"title": titles, "text": titles, "classes": [[], []], "abstract": None, "english_title": True}
+    )
 
     def encoder(texts):
         return np.eye(2, dtype=np.float32)[[int("storage" in text) for text in texts]]

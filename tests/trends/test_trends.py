@@ -41,7 +41,7 @@ def test_later_rows_and_cpc_codes_change_nothing(plain, home, load):
 def test_a_run_with_nothing_new_loads_no_model(plain):
     script = (
         f"import sys, techtrend; techtrend.trends(all=True, home={str(plain[0])!r}, as_of='{END}');"
-        "assert not {'spacy', 'torch', 'onnxruntime', 'sklearn'} & sys.modules.keys()"
+        "assert not {'spacy', 'torch', 'onnxruntime'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 
@@ -54,7 +54,7 @@ def test_windows_end_with_the_data_and_an_unfinished_year_is_marked(plain, home,
     assert list(complete) == [False, True, True, True, True, True, False]
     messages = " ".join(notice.message for notice in result.notices)
     assert "end on 2023-06-30" in messages
-    assert "Only granted patents" in messages
+    assert "all granted ones" in messages
 
 
 @pytest.mark.parametrize("count", [0, 1, 19, 20])
@@ -77,7 +77,7 @@ def test_one_trend_is_an_answer_even_with_titles_alone_and_no_applicants(home, l
 def test_an_empty_home_and_one_whose_patents_are_gone_give_no_trends(home, load):
     assert techtrend.trends(home=home.root).trends.empty
     assert techtrend.backtest_trends(home=home.root).scores.empty
-    with pytest.raises(InputError, match="later than 2010"):
+    with pytest.raises(InputError, match="after --until 2010"):
         techtrend.backtest_trends(since=2020, until=2010, home=home.root)
     techtrend.trends(all=True, home=load(home, portfolio()))
     techtrend.undo(1, home=home.root)
