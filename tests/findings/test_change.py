@@ -41,7 +41,7 @@ def change_of_first(rows, *, copies=False):
         ([200] * 12, "2018-01-01", "2021-01-01"),
         ([30] * 12, "2016-01-01", "2020-01-01"),
         ([30] * 6, "2018-01-01", "2021-01-01"),
-        ([100] * 2, "2022-01-04", "2023-01-02"),
+        ([100] * 2, "2022-01-03", "2023-01-02"),
     ],
 )
 def test_periods_are_longer_where_documents_are_few_and_halves_where_the_history_is_short(

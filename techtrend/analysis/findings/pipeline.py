@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,6 +40,8 @@ class Changes:
     """By subtopic: the counts and shares."""
     window: dict[str, object]
     """The columns of `trend_windows` that describe the comparison."""
+    references: list[str]
+    """The names and ids by which an edit may refer to a finding, also while it is none."""
 
 
 def find_changes(
@@ -48,10 +51,11 @@ def find_changes(
     subtopics: pd.DataFrame,
     comparison: Comparison,
     encoder: Encoder,
+    edit: Callable[[pd.DataFrame], pd.DataFrame] = lambda findings: findings,
 ) -> Changes:
     """`members` give each document's row of `trends` as its `label`, and of `subtopics` as its `subtopic`, or -1.
 
-    Those rows have a name, and say whether they are `mixed` or `muted`.
+    Those rows have a name, and say whether they are `mixed` or `muted`. `edit` may rename and drop findings.
     """
     terms = find_terms(corpus, comparison.compared)
     by_trend = one_hot(members["label"].to_numpy(), len(trends))
@@ -68,6 +72,8 @@ def find_changes(
     window = _window(members, comparison)
     judged = window["documents_needed"] is None
     chosen = select_findings(candidates[~hidden & judged], groups, corpus, comparison, encoder)
+    ids = [_finding_id(name, gained) for name, gained in zip(chosen["name"], chosen["gained"], strict=True)]
+    chosen = edit(chosen.assign(finding_id=pd.Series(ids, chosen.index, dtype="str")))
     own, whole = groups[chosen.index.to_numpy()], _whole(corpus, comparison)
     findings = _described(chosen.reset_index(drop=True), own, corpus, comparison, whole)
     findings["trend_id"] = trends["trend_id"].to_numpy()[
@@ -89,7 +95,12 @@ def find_changes(
         measured,
         candidates[MEASURED][candidates["kind"] == "subtopic"].reset_index(drop=True),
         window,
+        [*candidates["name"], *ids],
     )
+
+
+def _finding_id(name: str, gained: bool) -> str:
+    return "f" + hashlib.sha256(f"{phrase_key(name).replace(' ', '')} {gained}".encode()).hexdigest()[:6]
 
 
 def _window(members: pd.DataFrame, comparison: Comparison) -> dict[str, object]:
@@ -131,13 +142,10 @@ def _described(
         spellings = finding.spellings if finding.kind == "phrase" else [finding.name]
         phrases = sentences.companion_phrases(corpus, own, spellings, everywhere)
         filers = sentences.filer_counts(corpus.documents["companies"].iloc[own])
-        direction = "gained" if finding.gained else "lost"
-        identity = f"{phrase_key(finding.name).replace(' ', '')} {direction}"
         rows.append(
             {
-                "finding_id": "f" + hashlib.sha256(identity.encode()).hexdigest()[:6],
                 "rank": len(rows) + 1,
-                "direction": direction,
+                "direction": "gained" if finding.gained else "lost",
                 "sentence": sentences.change_sentence(finding.name, finding, corpus.kind, whole),
                 "description": sentences.describe(
                     corpus, own, phrases, gained=finding.gained, one_filer=whole == _PORTFOLIO
@@ -147,8 +155,10 @@ def _described(
                 "companies": [name for name, _ in sentences.real_parts(filers, len(own))],
             }
         )
-    columns = ["finding_id", "rank", "direction", "sentence", "description", "key_phrases", "filers", "companies"]
-    return chosen[["kind", "name", "confidence", *MEASURED, "q_value"]].join(pd.DataFrame(rows, columns=columns))
+    columns = ["rank", "direction", "sentence", "description", "key_phrases", "filers", "companies"]
+    return chosen[["finding_id", "kind", "name", "confidence", *MEASURED, "q_value"]].join(
+        pd.DataFrame(rows, columns=columns)
+    )
 
 
 def _documents(

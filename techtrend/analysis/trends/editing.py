@@ -1,6 +1,6 @@
-"""Applying the user's merges, renames and mutes to the clusters."""
+"""Applying the user's merges, renames and mutes to the clusters and the findings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -8,9 +8,7 @@ from techtrend.core.edits import Edits
 from techtrend.core.notice import Notice
 
 
-def apply_edits(
-    clusters: pd.DataFrame, edits: Edits, twins: Sequence[tuple[str, str]] = ()
-) -> tuple[pd.DataFrame, list[Notice]]:
+def apply_edits(clusters: pd.DataFrame, edits: Edits, twins: Sequence[tuple[str, str]] = ()) -> pd.DataFrame:
     """To rows of cluster_id and name, adds the trend_id, trend_name and muted of the trend that each belongs to.
 
     `twins` are pairs of cluster ids that are merged as if the user had asked.
@@ -31,8 +29,30 @@ def apply_edits(
     trends = clusters["cluster_id"].map(trend_of)
     muted = trends.isin([trend_of[cluster] for cluster in found(edits.mute)])
 
-    used = (*edits.rename, *edits.mute, *(reference for group in edits.merge for reference in group))
-    unknown = ", ".join(f"'{reference}'" for reference in dict.fromkeys(used) if reference.casefold() not in known)
-    message = f"edits.toml refers to {unknown}: no trend of this run has that id or name, so it was passed over."
-    edited = clusters.assign(trend_id=trends, trend_name=trends.map(name_of), muted=muted)
-    return edited, [Notice("warning", None, message)] if unknown else []
+    return clusters.assign(trend_id=trends, trend_name=trends.map(name_of), muted=muted)
+
+
+def edit_findings(findings: pd.DataFrame, clusters: pd.DataFrame, edits: Edits) -> pd.DataFrame:
+    """Renames and mutes findings by their name or finding_id. A phrase that names an edited cluster follows it."""
+    renamed = clusters[clusters["trend_name"].isin(edits.rename.values())]
+    new_names = {
+        old.casefold(): new
+        for old, new in (*zip(renamed["name"], renamed["trend_name"], strict=True), *edits.rename.items())
+    }
+    muted = {name.casefold() for name in (*edits.mute, *clusters["name"][clusters["muted"]])}
+    names, ids = findings["name"].astype("str").str.casefold(), findings["finding_id"]
+    edited = findings.assign(name=ids.map(new_names).fillna(names.map(new_names)).fillna(findings["name"]))
+    return edited[~names.isin(muted) & ~ids.isin(muted)].drop_duplicates("name")
+
+
+def unknown_references(edits: Edits, known: Iterable[str]) -> list[Notice]:
+    """`known` are the ids and names, before any edit, of all that an edit could mean."""
+    references = (*edits.rename, *edits.mute, *(reference for group in edits.merge for reference in group))
+    known = {name.casefold() for name in (*known, *edits.rename.values())}
+    unknown = ", ".join(
+        f"'{reference}'" for reference in dict.fromkeys(references) if reference.casefold() not in known
+    )
+    message = (
+        f"edits.toml refers to {unknown}: no trend or finding of this run has that id or name, so it was passed over."
+    )
+    return [Notice("warning", None, message)] if unknown else []

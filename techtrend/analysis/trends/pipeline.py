@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from techtrend.analysis.trends import evidence
 from techtrend.analysis.trends.clusters import Clustering, choose_landmarks, cluster_documents
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.coverage import decided_by_search, like_coverage
-from techtrend.analysis.trends.editing import apply_edits
+from techtrend.analysis.trends.editing import apply_edits, edit_findings, unknown_references
 from techtrend.analysis.trends.lineage import lasting_ids
 from techtrend.analysis.trends.naming import Wording, distinct_names, is_mixed, word_clusters
 from techtrend.analysis.trends.phrase_map import phrase_map
@@ -98,7 +99,7 @@ def find_trends(
     wordings = wordings_of(clustering.labels)
     clusters = _identify(corpus, clustering, wordings, earlier_ids, parent)
     twins = [] if published else _twins(clusters, corpus, clustering.labels, encoder)
-    clusters, notices = apply_edits(clusters, edits, twins)
+    clusters = apply_edits(clusters, edits, twins)
     own = clusters[clusters["cluster_id"] == clusters["trend_id"]].reset_index(drop=True)
     labels = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[clustering.labels]
     # The user's own name, or merge, is taken to fit.
@@ -124,7 +125,9 @@ def find_trends(
     )
     members["subtopic"], subtopics = name_subtopics(parts, labels, own, wordings_of)
     members["subtopic_id"], members["period"] = members["subtopic"].map(subtopics["subtopic_id"]), comparison.period
-    changes = find_changes(corpus, members, own[["trend_id", "name", "mixed", "muted"]], subtopics, comparison, encoder)
+    named, edit = own[["trend_id", "name", "mixed", "muted"]], partial(edit_findings, clusters=clusters, edits=edits)
+    changes = find_changes(corpus, members, named, subtopics, comparison, encoder, edit)
+    notices = unknown_references(edits, [*clusters["cluster_id"], *clusters["name"], *changes.references])
 
     trends = measure_trends(members, clustering.other_seeds).drop(columns="status").join(changes.trends)
     trends = trends.join(own[["trend_id", "name", "key_phrases", "mixed"]])
