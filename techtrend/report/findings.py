@@ -12,7 +12,7 @@ from techtrend.report.results import Results, Row, grouped, top_of_each
 from techtrend.report.trends import Trends
 from techtrend.report.wording import capital, phrases_beside
 
-_FIRST_GAINS, _FIRST_LOSSES, _FIRST_IN_ALL = 6, 3, 9
+_FIRST_GAINS, _FIRST_LOSSES = (5, 6), (3, 4)
 _HEADLINES = 6
 
 
@@ -34,9 +34,11 @@ class Findings:
         self.gains, self.losses = (
             [row for row in self.all if row["direction"] == direction] for direction in ("gained", "lost")
         )
-        # Either list takes the places that the other leaves free.
-        self.first_losses = self.losses[: max(_FIRST_LOSSES, _FIRST_IN_ALL - 3 - len(self.gains))]
-        self.first_gains = self.gains[: max(_FIRST_GAINS, _FIRST_IN_ALL - len(self.first_losses))]
+        # Possible ones only fill a short list.
+        self.first_gains, self.first_losses = (
+            rows[: max(fewest, min(sum(row["confidence"] == "clear" for row in rows), most))]
+            for rows, (fewest, most) in ((self.gains, _FIRST_GAINS), (self.losses, _FIRST_LOSSES))
+        )
 
     @property
     def first(self) -> list[Row]:

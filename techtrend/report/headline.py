@@ -70,7 +70,7 @@ class Headline:
         if not self.trends.all:
             first = f"Load some with `techtrend ingest {kind.name} PATH`, then run `techtrend trends`."
             return self._why_not or f"No {kind.name} have been analysed yet. {first}"
-        parts = [self._others(), self._compared(), self._whole_field(), self._thin()]
+        parts = [self._others(), self._compared(), self._whole_field(), self._source(), self._thin()]
         return " ".join(filter(None, parts))
 
     def _others(self) -> str:
@@ -92,12 +92,18 @@ class Headline:
         if not (window and periods) or results.ranked_by_size:
             whose = who(self._holders, self._total)
             return f"Drawn from {', '.join(filter(None, [results.counted(self._total), whose])).rstrip('.')}."
-        recent = results.documents[results.documents.period == "recent"]
-        whose = "" if self.owner and self.findings.lead and not self._needed else who(holders(recent), len(recent))
         return (
-            f"This compares {results.counted(window['documents_recent'] or 0)} of {periods.recent}"
-            f"{f' ({whose})' if whose else ''} with {number(window['documents_before'])} of {periods.before}."
+            f"This compares {results.counted(window['documents_recent'] or 0)} in {periods.recent.in_sentence}"
+            f" with {number(window['documents_before'])} in {periods.before.in_sentence}."
         )
+
+    def _source(self) -> str:
+        """Whose the recent documents are, unless that is said already."""
+        if not self.trends.periods or self.results.ranked_by_size or (self.owner and self.owner in self.text()):
+            return ""
+        recent = self.results.documents[self.results.documents.period == "recent"]
+        whose = who(holders(recent), len(recent)).rstrip(".")
+        return whose and f"The recent {self.results.kind.name} are {whose}."
 
     def _whole_field(self) -> str:
         window, periods = self.trends.window, self.trends.periods

@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from techtrend.core.documents import DocumentKind
 from techtrend.report.results import Row
-from techtrend.report.wording import month
+from techtrend.report.wording import counted, month
 
 _YEARS_DRAWN = 12
 _STRAY_YEAR = 0.1
@@ -15,11 +15,38 @@ _SLACK = timedelta(days=14)
 
 
 @dataclass(frozen=True)
-class Periods:
-    """Each as a reader would name it: by years if they are whole, else by months."""
+class Period:
+    first: date
+    last: date
 
-    before: str
-    recent: str
+    @property
+    def _whole_years(self) -> bool:
+        return (self.first - _SLACK).year < self.first.year and (self.last + _SLACK).year > self.last.year
+
+    @property
+    def short(self) -> str:
+        """For a column's heading: its years if they are whole, else the month in which it ends."""
+        if not self._whole_years:
+            return f"to {month(self.last)}"
+        return str(self.first.year) if self.first.year == self.last.year else f"{self.first.year}–{self.last.year}"
+
+    def __str__(self) -> str:
+        """Such as "3 years to Mar 2024"."""
+        if self._whole_years:
+            return self.short
+        months = round((self.last - self.first).days / 30.44)
+        length = counted(months, "month") if months % 12 or months <= 12 else f"{months // 12} years"
+        return f"{length} {self.short}"
+
+    @property
+    def in_sentence(self) -> str:
+        return self.short if self._whole_years else f"the {self}"
+
+
+@dataclass(frozen=True)
+class Periods:
+    before: Period
+    recent: Period
 
     @classmethod
     def of(cls, window: Row | None) -> "Periods | None":
@@ -28,20 +55,18 @@ class Periods:
         start, middle, end = days
         if not (start and middle and end):
             return None
-        return cls(span(start, middle - timedelta(days=1)), span(middle, end))
+        return cls(Period(start, middle - timedelta(days=1)), Period(middle, end))
+
+    @property
+    def heading(self) -> str:
+        return f"{self.before} → {self.recent.short.removeprefix('to ')}"
 
 
 def period_headings(periods: Periods | None, kind: DocumentKind) -> list[str]:
     """Of the columns that the macro `period_cells` fills."""
-    names = [periods.before, periods.recent] if periods else ["lately"]
+    names = [periods.before.short, periods.recent.short] if periods else ["lately"]
     counts = [f"{kind.many.capitalize()} {name}|n wide dated" for name in names]
     return [f"Share {name}|n dated" for name in names] + counts
-
-
-def span(first: date, last: date) -> str:
-    if (first - _SLACK).year < first.year and (last + _SLACK).year > last.year:
-        return str(first.year) if first.year == last.year else f"{first.year}–{last.year}"
-    return f"{month(first)} – {month(last)}"
 
 
 def years_drawn(series: list[Row], window: Row | None) -> list[Row]:

@@ -18,6 +18,13 @@ _CREDITS = {
     "espacenet": ("Patent data from the European Patent Office", "https://www.epo.org/"),
     "google": ("Patent data from Google Patents", "https://patents.google.com/"),
     "patentsview": ("Patent data from PatentsView, USPTO, under CC BY 4.0", "https://patentsview.org/"),
+    "uspto": ("Patent data from the USPTO", "https://data.uspto.gov/"),
+    "bigquery": (
+        "Google Patents Public Data, by IFI CLAIMS Patent Services and Google, under CC BY 4.0",
+        "https://github.com/google/patents-public-data",
+    ),
+    "openalex": ("Papers from OpenAlex", "https://openalex.org/"),
+    "arxiv": ("Thank you to arXiv for use of its open access interoperability", "https://arxiv.org/"),
     "yahoo": ("Share prices from Yahoo Finance", "https://finance.yahoo.com/"),
     "hacker": ("Headlines from Hacker News, through Algolia", "https://hn.algolia.com/"),
     "stack": ("Posts from Stack Exchange, under CC BY-SA", "https://stackexchange.com/"),

@@ -33,6 +33,7 @@ _FILTERS = (
     wording.change,
     wording.counted,
     wording.day,
+    wording.fitting,
     wording.forecast_words,
     wording.listed,
     wording.month,

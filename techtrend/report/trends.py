@@ -138,8 +138,7 @@ class Trends:
         cells = cells[cells.recent_families > 0]
         sizes = cells.groupby("company").recent_families.sum().sort_values(ascending=False, kind="stable")
         telling = [name for name in sizes.index if sizes[name] >= _FEWEST_FOR_A_SHARE]
-        companies = list(dict.fromkeys([*sorted(ours), *(telling if len(telling) > 1 else sizes.index)]))
-        companies = companies[:_HEAT_COMPANIES]
+        companies = list(dict.fromkeys([*sorted(ours), *(telling or sizes.index)]))[:_HEAT_COMPANIES]
         shown = records(cells[cells.company.isin(companies) & cells.trend_id.isin(self.by_id)])
         if len(companies) < 2 or not shown:
             return None

@@ -8,6 +8,7 @@ from typing import Any
 
 MISSING = "–"
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_LINE_LETTERS = 68
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
 _PATENT_NUMBER = re.compile(r"[A-Z]{2,4}\d{5,}(?:[A-Z]\d?)?")
 _ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
@@ -39,6 +40,8 @@ def forecast_words(trend: Mapping[str, Any]) -> str:
     words = f"share {change(trend['growth'])}"
     if trend["growth_low"] is not None:
         words += f" ({change(trend['growth_low'])} to {change(trend['growth_high'])})"
+    if trend["status"] == "fading" and trend["growth"] > 0:
+        words += ", after a fall"
     return f"{percent(trend['p_new_high'])} chance of a new high; {words}" if trend["p_new_high"] else words
 
 
@@ -97,10 +100,16 @@ def phrases_beside(name: str, phrases: Iterable[str]) -> tuple[str, list[str]]:
     plain = name[:1].lower() + name[1:] if first[1:].islower() and first[1:2].isalpha() and not proper else name
     said, kept = set(_stems(name)), []
     for phrase in spellings.values():
-        if not said.issuperset(words := _stems(phrase)):
+        words = _stems(phrase)
+        if not said.issuperset(words) and "".join(words) != "".join(_stems(name)):
             said.update(words)
             kept.append(phrase)
     return plain, kept
+
+
+def fitting(phrases: Sequence[str]) -> list[str]:
+    """As many of the first three as fit on a line of the first screen."""
+    return [phrase for count, phrase in enumerate(phrases[:3], 1) if len(" · ".join(phrases[:count])) <= _LINE_LETTERS]
 
 
 def _stems(phrase: str) -> list[str]:

@@ -3,14 +3,13 @@
 from dataclasses import replace
 from datetime import date
 
-import pandas as pd
 import pytest
 
 from techtrend.core.home import Home
 from techtrend.core.tables.findings import FINDINGS
 from techtrend.core.tables.trends import TREND_PATENTS, TREND_WINDOWS, TRENDS
 from techtrend.report.holders import who
-from techtrend.report.periods import span
+from techtrend.report.periods import Period
 from techtrend.report.privacy import without_places
 from techtrend.report.render import render_html, render_markdown
 from techtrend.tasks.brief.results import gather_results
@@ -29,8 +28,8 @@ def changed(results, table, **columns):
 def test_the_headline_states_the_change_and_the_forecast_follows_the_findings(results):
     text = render_markdown(results)
     assert "**Flash lidar went from 2 families to 8, and from 3.4% to 13% of these patents.**" in text
-    assert "Plasma displays lost ground. This compares 62 patent families of Mar 2021 – Mar 2024" in text
-    assert "with 58 of Mar 2018 – Mar 2021. The whole set grew by 40%." in text
+    assert "Plasma displays lost ground. This compares 62 patent families in the 3 years to Mar 2024" in text
+    assert "with 58 in the 3 years to Mar 2021. The whole set grew by 40%." in text
     assert "**Hard carbon anodes** (possible): from 1 family to 4" in text
     assert text.index("## Gaining") < text.index("## Losing ground") < text.index("## Forecast")
     assert "Optical links" not in text, "it is mixed"
@@ -100,11 +99,12 @@ def test_only_those_with_a_real_part_are_named(counts, words):
     [
         ("2022-01-01", "2024-12-31", "2022–2024"),
         ("2024-01-02", "2024-12-26", "2024"),
-        ("2021-03-09", "2024-03-08", "Mar 2021 – Mar 2024"),
+        ("2021-03-09", "2024-03-08", "3 years to Mar 2024"),
+        ("2022-09-09", "2024-03-08", "18 months to Mar 2024"),
     ],
 )
 def test_periods_are_named_by_years_only_if_whole(first, last, words):
-    assert span(date.fromisoformat(first), pd.Timestamp(last)) == words
+    assert str(Period(date.fromisoformat(first), date.fromisoformat(last))) == words
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def news_beside(
         series.append(pd.DataFrame(rows)[np.flatnonzero(totals).max() :: -1])
         headlines.append(_newest(own).assign(trend_id=trend.trend_id))
         growth, direction = _news_growth(counts, totals)
-        readings.append((counts[:4].sum(), growth, _reading(direction, trend.status)))
+        readings.append((counts[:4].sum(), growth, _reading(growth, direction, trend.status)))
 
     measures, examples = [], [pd.DataFrame(columns=FINDING_HEADLINES.column_names)]
     for key, own in zip(findings["finding_id"], matched[len(clusters) :], strict=True):
@@ -123,7 +123,7 @@ def _headlines_on(
     searches = [_search_terms(name, phrases, short, news_terms, encoder) for name, phrases in subjects]
     named = stories[holds(stories["title"], (term for terms in searches for term in terms))]
     return [
-        _on_topic(named, terms, ", ".join([name, *phrases]), encoder)
+        stories_on(named, terms, ", ".join([name, *phrases]), encoder)
         for (name, phrases), terms in zip(subjects, searches, strict=True)
     ]
 
@@ -146,7 +146,7 @@ def _search_terms(
     return [*terms, *(acronyms[key] for term in terms if (key := phrase_key(term)) in acronyms)]
 
 
-def _on_topic(stories: pd.DataFrame, terms: list[str], subject: str, encoder: Encoder) -> pd.DataFrame:
+def stories_on(stories: pd.DataFrame, terms: list[str], subject: str, encoder: Encoder) -> pd.DataFrame:
     """The stories that hold a term. A single word is dropped if its headlines mostly mean something else."""
     stories = stories[holds(stories["title"], terms)]
     phrase = pd.Series(None, stories.index, dtype=object)
@@ -164,24 +164,22 @@ def _newest(stories: pd.DataFrame) -> pd.DataFrame:
     return stories[stories["quarter"] < 4].sort_values("published_at", kind="stable").tail(_SHOWN_HEADLINES)
 
 
-def _news_growth(counts: np.ndarray, totals: np.ndarray) -> tuple[float, int | None]:
+def _news_growth(counts: np.ndarray, totals: np.ndarray) -> tuple[float, int]:
     """The last year's share of headlines over the year before's, less 1; and +1 or -1 if that is beyond chance.
 
-    With too few headlines, or no year before, both are unknown.
+    With too few headlines, or no year before, the growth is unknown.
     """
     now, before, all_now, all_before = counts[:4].sum(), counts[4:8].sum(), totals[:4].sum(), totals[4:8].sum()
     if not all_before or now + before < _FEWEST_HEADLINES:
-        return np.nan, None
+        return np.nan, 0
     log_ratio = np.log((now + 0.5) / all_now * all_before / (before + 0.5))
     beyond_chance = abs(log_ratio) > max(1.645 * np.sqrt(1 / (now + 0.5) + 1 / (before + 0.5)), np.log(1.2))
     return float(np.expm1(log_ratio)), int(np.sign(log_ratio)) * beyond_chance
 
 
-def _reading(news: int | None, status: str) -> str:
-    if news is None:
-        return "no clear signal"
-    if status == "rising":
-        return "both rising" if news > 0 else "quiet building"
+def _reading(growth: float, news: int, status: str) -> str:
     if news > 0:
-        return "talk only"
+        return "both rising" if status == "rising" else "talk only"
+    if status == "rising" and growth <= 0:
+        return "quiet building"
     return "both fading" if news < 0 and status == "fading" else "no clear signal"
