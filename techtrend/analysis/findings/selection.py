@@ -23,8 +23,8 @@ _CONSIDERED = 400
 _MOST, _FILLED_TO = {True: 10, False: 6}, {True: 6, False: 3}
 _LEAST_SPECIFIC = 0.45
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
-_WEIGHT_OF_CLUSTERS = 0.8
-_FITS_MOST = 2 / 3
+_WEIGHT_OF_CLUSTERS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
+_FITS_MOST, _AS_LARGE = 2 / 3, 0.7
 # Cosines: of a name to a document, and to another name.
 _RELATED, _DESCRIBES, _LIKE_NAMES = 0.3, 0.45, 0.55
 _WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION = 0.6, 0.5
@@ -41,7 +41,9 @@ def select_findings(
     larger = candidates["documents_recent"].where(candidates["gained"], candidates["documents_before"])
     moved = np.abs(np.log(candidates["ratio"])) >= np.log(SMALLEST_RATIO)
     found = candidates[moved & (larger >= FEWEST_DOCUMENTS) & (candidates["p_value"] < _POSSIBLE_P)]
-    found = found.assign(size=np.sqrt(found["surprise"] * abs(found["share_recent"] - found["share_before"])))
+    found = found.assign(
+        larger=larger, size=np.sqrt(found["surprise"] * abs(found["share_recent"] - found["share_before"]))
+    )
     found = found.nlargest(_CONSIDERED, "size")
     if found.empty:
         return found.assign(confidence="possible")
@@ -59,7 +61,7 @@ def select_findings(
     found["score"] = (
         found["size"]
         * found["specific"]
-        * np.where(found["kind"] == "phrase", 1, _WEIGHT_OF_CLUSTERS * np.sqrt(fit))
+        * found["kind"].map(_WEIGHT_OF_CLUSTERS)
         * _breadth(own, found["gained"].to_numpy(), corpus.documents, comparison)
         * np.where(found["gained"], 1, _WEIGHT_OF_LOSSES)
         * np.where(against_count | (found["documents_recent"] == found["documents_before"]), _WEIGHT_OF_DILUTION, 1)
@@ -67,29 +69,51 @@ def select_findings(
     found["confidence"] = np.where(found["q_value"] <= FALSE_DISCOVERY_RATE, "clear", "possible")
     same = _say_the_same(found, own, unit(subjects), meanings)
     chosen: list[int] = []
+    statements = []
     for place in np.argsort(-found["score"].to_numpy() * np.where(found["confidence"] == "clear", 2, 1), kind="stable"):
         if found["specific"].iloc[place] >= _LEAST_SPECIFIC and not same[place, chosen].any():
-            chosen.append(place)
-    listed = found.iloc[chosen].sort_values(["confidence", "score"], ascending=[True, False], kind="stable")
+            statements.append(_best_statement(found.iloc[place], found[same[:, place] & ~same[:, chosen].any(axis=1)]))
+            chosen += [place, found.index.get_loc(statements[-1].name)]
+    listed = pd.DataFrame(statements, columns=found.columns)
+    listed = listed.astype(found.dtypes).sort_values(["confidence", "score"], ascending=[True, False], kind="stable")
     room = listed["gained"].map(_MOST).where(listed["confidence"] == "clear", listed["gained"].map(_FILLED_TO))
     return listed[listed.groupby("gained").cumcount() < room]
+
+
+def _best_statement(finding: pd.Series, alike: pd.DataFrame) -> pd.Series:
+    """Of those that say the same as well, the one with most documents takes the finding's place.
+
+    That may be a broader phrase, or a trend of the same name, which also holds the documents that use other words.
+    """
+    namesake = alike["name"].map(phrase_key) == phrase_key(finding["name"])
+    as_good = alike[
+        ((alike["kind"] == "phrase") | (namesake & (alike["kind"] == "trend")))
+        & (alike["gained"] == finding["gained"])
+        & (alike["specific"] >= np.where(namesake, _LEAST_SPECIFIC, finding["specific"]))
+        & (alike["size"] >= _AS_LARGE * finding["size"])
+        & (alike["larger"] > finding["larger"])
+        & ((alike["confidence"] == "clear") | (finding["confidence"] == "possible"))
+    ]
+    best = (as_good.loc[as_good["larger"].idxmax()] if len(as_good) else finding).copy()
+    best["score"] = finding["score"]
+    return best
 
 
 def _specificity(found: pd.DataFrame, meanings: Vectors, subjects: NDArray, sizes: NDArray) -> NDArray:
     """From 0 to 1: how far the name is a whole term, for documents that are on one subject, and on that one."""
     words = [name.lower().split() for name in found["name"]]
     one_word = np.array([len(own) == 1 and "-" not in own[0] for own in words]) & found["name"].str[1:].str.islower()
-    generic = np.array([np.mean([word in GENERIC_WORDS for word in own]) for own in words])
+    plain = np.array([np.mean([word in GENERIC_WORDS | HANDLED_THINGS for word in own]) for own in words])
     aptness = np.einsum("ij,ij->i", unit(subjects), meanings)
     # The mean of n unrelated vectors lies about √(1/n) from the corpus's by chance.
     focus = np.sqrt(np.maximum(np.einsum("ij,ij->i", subjects, subjects) - 0.5 / sizes, 0))
     return (
         np.where(one_word, np.clip(aptness / 0.8, 0, 1) ** 3, 1)
-        * (1 - 0.3 * generic)
+        * np.where(plain > 0.7, 0.6, 1)
         * np.array([(0.7 if own[-1] in GENERIC_WORDS else 0.85) if own[-1] in HANDLED_THINGS else 1 for own in words])
         * ~found["name"].str.contains(r"\b(?:19|20)\d\d\b").to_numpy()
         * np.clip(aptness / 0.5, 0, 1)
-        * np.clip(focus / 0.33, 0, 1)
+        * np.clip((focus - 0.15) / 0.18, 0, 1)
         * np.clip(found["whole"].to_numpy() / np.where(one_word, 0.6, 0.25), 0, 1) ** np.where(one_word, 1, 0.5)
     )
 

@@ -41,7 +41,12 @@ def edit_findings(findings: pd.DataFrame, clusters: pd.DataFrame, edits: Edits) 
     }
     muted = {name.casefold() for name in (*edits.mute, *clusters["name"][clusters["muted"]])}
     names, ids = findings["name"].astype("str").str.casefold(), findings["finding_id"]
-    edited = findings.assign(name=ids.map(new_names).fillna(names.map(new_names)).fillna(findings["name"]))
+    edited = findings.assign(
+        name=[
+            new_names.get(own, new_names.get(name.casefold(), name))
+            for own, name in zip(ids, findings["name"], strict=True)
+        ]
+    )
     return edited[~names.isin(muted) & ~ids.isin(muted)].drop_duplicates("name")
 
 
