@@ -20,15 +20,15 @@ SMALLEST_RATIO = 1.25
 _POSSIBLE_P = 0.2
 _CONSIDERED = 400
 # By whether they are gains: the most that are listed, and the number up to which possible ones fill the list.
-_MOST, _FILLED_TO = {True: 10, False: 6}, {True: 6, False: 3}
+_MOST, _FILLED_TO = {True: 15, False: 8}, {True: 6, False: 3}
 _LEAST_SPECIFIC = 0.45
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
 _WEIGHT_OF_CLUSTERS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
 _FITS_MOST, _AS_LARGE = 2 / 3, 0.7
 # Cosines: of a name to a document, and to another name.
 _RELATED, _DESCRIBES, _LIKE_NAMES = 0.3, 0.45, 0.55
-_WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION = 0.6, 0.5
-_SAME_DOCUMENTS, _SAME_SUBJECT, _SAME_SUBJECT_AND_WORDS = 0.5, 0.8, 0.6
+_WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION, _WEIGHT_OF_ONE_WORD = 0.6, 0.5, 0.6
+_SAME_DOCUMENTS, _SAME_SUBJECT, _SAME_SUBJECT_AND_WORDS = 0.5, 0.85, 0.6
 
 
 def select_findings(
@@ -62,6 +62,7 @@ def select_findings(
         found["size"]
         * found["specific"]
         * found["kind"].map(_WEIGHT_OF_CLUSTERS)
+        * np.where(found["name"].str.contains(" "), 1, _WEIGHT_OF_ONE_WORD)
         * _breadth(own, found["gained"].to_numpy(), corpus.documents, comparison)
         * np.where(found["gained"], 1, _WEIGHT_OF_LOSSES)
         * np.where(against_count | (found["documents_recent"] == found["documents_before"]), _WEIGHT_OF_DILUTION, 1)
@@ -87,7 +88,7 @@ def _best_statement(finding: pd.Series, alike: pd.DataFrame) -> pd.Series:
     """
     namesake = alike["name"].map(phrase_key) == phrase_key(finding["name"])
     as_good = alike[
-        ((alike["kind"] == "phrase") | (namesake & (alike["kind"] == "trend")))
+        (((alike["kind"] == "phrase") & alike["name"].str.contains(" ")) | (namesake & (alike["kind"] == "trend")))
         & (alike["gained"] == finding["gained"])
         & (alike["specific"] >= np.where(namesake, _LEAST_SPECIFIC, finding["specific"]))
         & (alike["size"] >= _AS_LARGE * finding["size"])
@@ -110,7 +111,7 @@ def _specificity(found: pd.DataFrame, meanings: Vectors, subjects: NDArray, size
     return (
         np.where(one_word, np.clip(aptness / 0.8, 0, 1) ** 3, 1)
         * np.where(plain > 0.7, 0.6, 1)
-        * np.array([(0.7 if own[-1] in GENERIC_WORDS else 0.85) if own[-1] in HANDLED_THINGS else 1 for own in words])
+        * np.where([own[-1] in HANDLED_THINGS for own in words], 0.85, 1)
         * ~found["name"].str.contains(r"\b(?:19|20)\d\d\b").to_numpy()
         * np.clip(aptness / 0.5, 0, 1)
         * np.clip((focus - 0.15) / 0.18, 0, 1)
