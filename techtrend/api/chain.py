@@ -8,8 +8,9 @@ from typing import Unpack
 
 import pandas as pd
 
+from techtrend.api.home import init
 from techtrend.core.errors import SourceError
-from techtrend.core.home import Home
+from techtrend.core.home import KINDS, Home
 from techtrend.core.notice import Notice
 from techtrend.core.tables.findings import FINDINGS
 from techtrend.core.tables.news import COMPANY_SIGNALS
@@ -38,6 +39,7 @@ def run(companies: str | Sequence[str] = (), **options: Unpack[RunOptions]) -> R
     """Run every step as one Prefect flow, ending with the brief. `companies` join the watchlist for this run."""
     home, names = Home.locate(options.get("home")), [companies] if isinstance(companies, str) else companies
     with taking_turn(home), server_for_run(home) as server:
+        set_up(home)
         # Imported only now, while the server starts.
         from techtrend.tasks.chain import open_chain
 
@@ -58,3 +60,11 @@ def run(companies: str | Sequence[str] = (), **options: Unpack[RunOptions]) -> R
                 [name for name, error in outcome.failures.items() if not isinstance(error, SourceError)],
                 context.settings.synthetic,
             )
+
+
+def set_up(home: Home) -> None:
+    """As `init` does, but a settings file that exists is not written again, since it may be read-only."""
+    if not home.settings_file.exists():
+        init(home=home.root)
+    for kind in KINDS:
+        home.inbox(kind).mkdir(parents=True, exist_ok=True)

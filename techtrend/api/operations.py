@@ -4,6 +4,7 @@ import os
 from contextlib import ExitStack
 from pathlib import Path
 
+from techtrend.api.chain import set_up
 from techtrend.core.errors import TechtrendError
 from techtrend.core.home import Home
 from techtrend.core.progress import log
@@ -23,20 +24,25 @@ def serve(*, port: int = 4200, home: str | Path | None = None, offline: bool = F
     with sole_service(folder), ExitStack() as service:
         # While we have the turn no run is under way, so whatever the server thinks is running was killed.
         with taking_turn(folder):
+            set_up(folder)
             server = service.enter_context(server_for_schedules(folder, port))
             service.enter_context(connected(server, **for_runs))
+            from techtrend.flows.briefs import BRIEFS
             from techtrend.flows.orphans import crash_orphans
             from techtrend.flows.schedules import serve_deployments
+            from techtrend.tasks.ingest.feed_reader import reading_feeds
 
             crash_orphans(folder, served=True)
             service.enter_context(announcing(folder, server.api_url))
         if server.process:
-            log.info("The UI is at %s", server.api_url.removesuffix("/api"))
+            ui = server.api_url.removesuffix("/api")
+            log.info("The UI is at %s and the briefs are at %s%s/", ui, ui, BRIEFS)
             log.info("Its password is the whole value of %s, in %s.", PASSWORD, password_place)
         else:
-            log.info("Joined the Prefect server at %s", server.api_url)
+            log.info("Joined the Prefect server at %s. The briefs are in %s", server.api_url, folder.reports)
         log.info("Nightly at '%s', monthly at '%s' (%s).", schedules.nightly, schedules.monthly, schedules.timezone)
-        serve_deployments(server, schedules)
+        with reading_feeds(folder, offline=offline):
+            serve_deployments(server, schedules)
 
 
 def doctor(*, home: str | Path | None = None, online: bool = False) -> list[Check]:
@@ -57,5 +63,5 @@ def _check_server(home: Home) -> Check:
         except TechtrendError as error:
             return Check("schedules", "problem", str(error))
     if serving:
-        return Check("schedules", "ok", f"Served at {serving}.")
+        return Check("schedules", "ok", f"Served at {serving.removesuffix('/api')}.")
     return Check("schedules", "note", "Nothing refreshes the results. Start `techtrend serve`.")

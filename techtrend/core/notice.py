@@ -8,6 +8,7 @@ class NoticeCode(StrEnum):
     """For the notices that code acts on. A message is for people alone, and may be reworded at any time."""
 
     TOO_LITTLE_EVIDENCE = "too_little_evidence"
+    ONLY_PAPERS = "only_papers"
     STEP_FAILED = "step_failed"
     STEP_SKIPPED = "step_skipped"
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 
-from techtrend.core.companies import find_company, shipped_companies
 from techtrend.core.documents import DOCUMENT_KINDS
 from techtrend.core.errors import InputError
 
@@ -59,6 +58,9 @@ def document_scope(
     companies: Sequence[str] | str, everyone: bool, since: date | None = None, documents: str | None = None
 ) -> Scope:
     """The same companies give the same scope, in any order and by any of their names."""
+    # Imported here, since `status` needs this module and must start quickly.
+    from techtrend.core.companies import find_company, shipped_companies
+
     companies = [companies] if isinstance(companies, str) else companies
     if companies and everyone:
         raise InputError("--all takes in every company. Give either it or --company.")

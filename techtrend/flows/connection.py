@@ -41,6 +41,7 @@ def logging_to_ui() -> Iterator[None]:
     """Our progress lines also go to the log of the task run that is under way."""
     from prefect.logging.handlers import APILogHandler
 
+    drop_needless_tracebacks()
     handler, level = APILogHandler(), log.level
     log.addHandler(handler)
     log.setLevel(logging.INFO)
@@ -49,6 +50,24 @@ def logging_to_ui() -> Iterator[None]:
     finally:
         log.setLevel(level)
         log.removeHandler(handler)
+
+
+def drop_needless_tracebacks() -> None:
+    """For the rest of the process, since Prefect also logs after a flow has returned."""
+    for name in ("prefect.flow_runs", "prefect.task_runs"):
+        logging.getLogger(name).addFilter(_keep_record)
+
+
+def _keep_record(record: logging.LogRecord) -> bool:
+    from prefect.exceptions import FailedRun
+
+    if not record.exc_info:
+        return True
+    error = record.exc_info[1]
+    if isinstance(error, TechtrendError):
+        record.msg, record.args, record.exc_info = "%s", (str(error),), None
+    # Prefect logs a failed state that we return once more, as if it had been raised.
+    return not (error is None or isinstance(error, FailedRun))
 
 
 @contextmanager

@@ -3,12 +3,14 @@
 from datetime import UTC, datetime
 
 from prefect.client.orchestration import get_client
-from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
 from prefect.client.schemas.objects import FlowRun
 from prefect.states import Cancelled, Crashed
 
 from techtrend.core.home import Home
-from techtrend.tasks.health.alerts import alert
+from techtrend.tasks.health.alerts import alert_failure
+
+KILLED = "Its process was killed. The next run catches up."
 
 
 def home_tag(home: Home) -> str:
@@ -31,8 +33,21 @@ def crash_orphans(home: Home, *, served: bool) -> None:
     )
     with get_client(sync_client=True) as client:
         for run in client.read_flow_runs(flow_run_filter=wanted):
-            client.set_flow_run_state(run.id, Crashed(message="Its process was killed."), force=True)
-            alert(home, f"techtrend: {run.name}: crashed", "Its process was killed. The next run catches up.")
+            message = alert_failure(home, f"techtrend: {run.name}: crashed", KILLED)
+            client.set_flow_run_state(run.id, Crashed(message=message), force=True)
+    crash_orphaned_steps(home)
+
+
+def crash_orphaned_steps(home: Home) -> None:
+    """Prefect ends a killed flow run, but leaves its step running for ever."""
+    ended = FlowRunFilter.model_validate(
+        {"tags": {"all_": [home_tag(home)]}, "state": {"type": {"any_": ["CRASHED", "CANCELLED"]}}}
+    )
+    # A step that waits for its next try counts as scheduled.
+    unfinished = TaskRunFilter.model_validate({"state": {"type": {"any_": ["SCHEDULED", "PENDING", "RUNNING"]}}})
+    with get_client(sync_client=True) as client:
+        for step in client.read_task_runs(flow_run_filter=ended, task_run_filter=unfinished):
+            client.set_task_run_state(step.id, Crashed(message=KILLED), force=True)
 
 
 def absorb_missed_runs(current: FlowRun) -> None:

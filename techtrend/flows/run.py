@@ -10,7 +10,7 @@ from techtrend.flows.connection import logging_to_ui, quiet_console
 from techtrend.flows.orphans import crash_orphans, home_tag
 from techtrend.flows.steps import FLOW_NAME, Outcome, final_state, run_steps
 from techtrend.tasks.chain import Extent
-from techtrend.tasks.health.alerts import alert
+from techtrend.tasks.health.alerts import alert_failure
 from techtrend.tasks.runtime.context import Context
 
 
@@ -22,7 +22,7 @@ def run_flow(context: Context) -> Outcome:
     def chain() -> State[None]:
         # Nothing is retried here: somebody is waiting, and each request has had its own retries.
         outcomes.append(run_steps(context, Extent()))
-        return final_state(outcomes[0].notices)
+        return final_state(context.home, "run", outcomes)
 
     crash_orphans(context.home, served=False)
     try:
@@ -33,8 +33,7 @@ def run_flow(context: Context) -> Outcome:
             raise TechtrendError("Prefect's server stopped answering. Run the command again.") from error
         log.warning("Prefect's server stopped during the run. The results are stored, but its UI will not show them.")
         return outcomes[0]
-    if state.is_failed():
-        alert(context.home, f"techtrend: run {str(state.name).lower()}", state.message or "")
     if not outcomes:
+        alert_failure(context.home, "techtrend: run: failed", state.message or "")
         state.result()  # Raises what stopped the flow.
     return outcomes[0]

@@ -13,6 +13,7 @@ from prefect.schedules import Cron
 from techtrend.core.errors import TechtrendError
 from techtrend.core.settings.schedules import ScheduleSettings
 from techtrend.flows import deployments
+from techtrend.flows.briefs import BRIEFS
 from techtrend.flows.orphans import home_tag
 from techtrend.flows.server import Server
 from techtrend.tasks.runtime.locks import prefect_folder
@@ -27,11 +28,13 @@ def serve_deployments(server: Server, schedules: ScheduleSettings) -> None:
         ("monthly", deployments.monthly, schedules.monthly),
         ("ad-hoc", deployments.ad_hoc, None),
     ]
+    briefs = f"[All briefs]({BRIEFS}/)\n\n" if server.process else ""
     # Prefect types each as possibly a coroutine, which it is only inside an event loop.
     offered: list[Any] = [
         flow.to_deployment(
             name,
             schedule=Cron(cron, timezone=schedules.timezone, slug=name) if cron else None,
+            description=f"{briefs}{flow.description}",
             tags=[home_tag(server.home)],
             # By module, since an installed package has no source file under the working folder.
             entrypoint_type=EntrypointType.MODULE_PATH,

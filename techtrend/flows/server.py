@@ -94,7 +94,7 @@ def _own_server(home: Home, port: int, settings: dict[str, str]) -> Iterator[Ser
             "PREFECT_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
         }
         process = subprocess.Popen(
-            [sys.executable, "-m", "techtrend.flows.server_process", str(listener.fileno())],
+            [sys.executable, "-m", "techtrend.flows.server_process", str(listener.fileno()), str(home.root)],
             env=os.environ | environment | settings,
             cwd=folder,
             pass_fds=[listener.fileno(), lock],

@@ -1,4 +1,4 @@
-"""Prefect's server, on a socket inherited from the parent. It ends when the parent does, even after `kill -9`."""
+"""Prefect's server and the briefs, on a socket inherited from the parent. It ends with it, even after `kill -9`."""
 
 import gc
 import os
@@ -6,15 +6,20 @@ import socket
 import sys
 import threading
 import time
+from functools import partial
+from pathlib import Path
 
 import uvicorn
+
+from techtrend.core.home import Home
 
 GRACE_SECONDS = 8
 
 
-def main(descriptor: int) -> None:
+def main(descriptor: int, home: Home) -> None:
+    create_app = partial(_create_app, home)
     server = uvicorn.Server(
-        uvicorn.Config(_create_app, factory=True, log_level="warning", timeout_graceful_shutdown=2, lifespan="on")
+        uvicorn.Config(create_app, factory=True, log_level="warning", timeout_graceful_shutdown=2, lifespan="on")
     )
     threading.Thread(target=_stop_with_parent, args=[server], daemon=True).start()
     server.run([socket.socket(fileno=descriptor)])
@@ -22,12 +27,16 @@ def main(descriptor: int) -> None:
     os._exit(0 if server.started else 1)
 
 
-def _create_app() -> object:
+def _create_app(home: Home) -> object:
     # The import builds millions of lasting objects, which the collector would walk again and again.
     gc.disable()
     from prefect.server.api.server import create_app
 
+    from techtrend.flows.briefs import brief_routes
+
     app = create_app()
+    # First, since Prefect's UI answers every address that reaches it.
+    app.router.routes[:0] = brief_routes(home, os.environ["PREFECT_SERVER_API_AUTH_STRING"])
     gc.freeze()
     gc.enable()
     return app
@@ -42,4 +51,4 @@ def _stop_with_parent(server: uvicorn.Server) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(int(sys.argv[1]), Home(Path(sys.argv[2])))

@@ -1,16 +1,16 @@
 """Which steps a run is made of, in what order, and what each one needs."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
 
 from techtrend.core.companies import Company, find_company, known_companies
-from techtrend.core.errors import InputError
+from techtrend.core.errors import InputError, SettingsError
 from techtrend.core.home import Home
-from techtrend.core.notice import Notice
-from techtrend.core.run import RunKind
+from techtrend.core.notice import Notice, NoticeCode
+from techtrend.core.run import Run, RunKind, utc_now
 from techtrend.core.scope import Scope
 from techtrend.core.settings import Settings, load_settings
 from techtrend.core.settings.watchlist import WatchlistEntry
@@ -18,16 +18,22 @@ from techtrend.core.step import Step
 from techtrend.core.tables.runs import NOTICES
 from techtrend.core.tables.trends import TRENDS
 from techtrend.storage.results import as_notices, has_ended, save_step
+from techtrend.storage.runs import read_runs, start_run
+from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.brief.page import write_brief
 from techtrend.tasks.demand.step import forecast_demand
 from techtrend.tasks.ingest.fetch import fetch
 from techtrend.tasks.ingest.inbox import load_inbox
+from techtrend.tasks.lookup.added_companies import check_added_companies
 from techtrend.tasks.news.bursts import find_bursts
 from techtrend.tasks.next_day.step import update_next_day
 from techtrend.tasks.prices.outlook import forecast_prices
-from techtrend.tasks.runtime.context import Context, RunOptions, open_run
+from techtrend.tasks.runtime.context import Context, RunOptions, open_run, writing
+from techtrend.tasks.runtime.under_way import under_way
 from techtrend.tasks.trends.backtest import grade_past_calls
 from techtrend.tasks.trends.rank import rank_trends
+
+_SETTINGS_STEP = "settings"
 
 
 @dataclass(frozen=True)
@@ -61,15 +67,17 @@ def plan(context: Context, extent: Extent) -> Iterator[ChainStep]:
         """No step needs a fetch: when one fails, what was loaded earlier stays in use.
 
         One that left a notice runs again even if it is not due, to carry on its backfill or to withdraw its error.
+        Offline none runs, so those notices stand.
         """
         name = f"fetch {kind}"
-        due = (wanted and not settings.offline) or name in unsettled
+        due = (wanted or name in unsettled) and not settings.offline
         return [ChainStep(name, partial(fetch, kind=kind, seconds=seconds))] if due else []
 
     patents = fetching("patents", with_trends, settings.sources.scheduled_patents_seconds if extent.scheduled else None)
     if extent.shared_inputs:
         yield ChainStep("inbox", load_inbox)
         yield from fetching("news")
+    yield from fetching("papers", with_trends and context.field)
     # A field's companies come partly from its patents. Elsewhere the news decides whose patents are fetched.
     yield from patents if context.field else []
     yield ChainStep("bursts", find_bursts)
@@ -78,6 +86,8 @@ def plan(context: Context, extent: Extent) -> Iterator[ChainStep]:
     retune = extent.retune or not context.run.live
     yield ChainStep("outlook", partial(forecast_prices, retune=retune), needs=("bursts",))
     yield from [] if context.field else patents
+    if context.run.scope.added_companies:
+        yield ChainStep("companies", check_added_companies)
     if with_trends:
         # The published method keeps only the companies whose price outlook is up.
         gate = ("outlook",) if settings.prices.gates else ()
@@ -94,15 +104,36 @@ def plan(context: Context, extent: Extent) -> Iterator[ChainStep]:
     yield ChainStep("brief", write_brief)
 
 
-def open_chain(
-    command: str, companies: Sequence[str], **options: Unpack[RunOptions]
-) -> AbstractContextManager[Context]:
+@contextmanager
+def open_chain(command: str, companies: Sequence[str], **options: Unpack[RunOptions]) -> Iterator[Context]:
     """A run that also follows the named companies. That makes it a scope of its own, beside the standing one."""
-    settings = load_settings(Home.locate(options.get("home")))
+    home = Home.locate(options.get("home"))
+    settings = load_settings(home)
     added = _not_yet_followed(settings, companies)
     # An entry that only names a known company keeps all that is known of it.
     watchlist = (*settings.watchlist, *(WatchlistEntry(name=name) for name in added))
-    return open_run(command, {"watchlist": watchlist}, Scope(added_companies=added), RunKind.CHAIN, **options)
+    opening = open_run(command, {"watchlist": watchlist}, Scope(added_companies=added), RunKind.CHAIN, **options)
+    with under_way(home, command), opening as context:
+        if _SETTINGS_STEP in set(context.results(NOTICES)["step"]):
+            # The settings can be read again, which withdraws that error.
+            save_step(context.warehouse, context.run, Step(_SETTINGS_STEP), seconds=0)
+        yield context
+
+
+def record_bad_settings(home: Home, command: str, error: SettingsError) -> None:
+    """A run that nobody watches must show in `status`, even if it could not begin."""
+    run = Run(0, utc_now().date(), "default", Scope(), True, command, RunKind.CHAIN)
+    notice = Notice("error", None, f"The {command} run of {run.as_of} did not start. {error}", NoticeCode.STEP_FAILED)
+    with writing(home) as warehouse:
+        step = Step(_SETTINGS_STEP, notices=[notice])
+        save_step(warehouse, start_run(warehouse, run, "{}"), step, seconds=0, failed=True)
+
+
+def was_cut_short(home: Home, command: str) -> bool:
+    """Whether the newest chain of this command was killed or did not start, and so never came to its brief."""
+    warehouse = Warehouse(home)
+    runs = [run for run in read_runs(warehouse) if run.command == command]
+    return bool(runs) and not has_ended(warehouse, "brief", runs[-1])
 
 
 def record_unfinished(context: Context, step: str, notice: Notice, seconds: float = 0) -> None:

@@ -35,8 +35,9 @@ class Service:
     def runs(self, **conditions):
         return self.client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(conditions))
 
-    def trigger(self, name, **parameters):
-        return self.client.create_flow_run_from_deployment(self.deployments()[name].id, parameters=parameters)
+    def trigger(self, deployment, name=None, **parameters):
+        deployment_id = self.deployments()[deployment].id
+        return self.client.create_flow_run_from_deployment(deployment_id, name=name, parameters=parameters)
 
     def state(self, run):
         return self.client.read_flow_run(run.id).state

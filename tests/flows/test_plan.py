@@ -47,7 +47,7 @@ def test_a_field_gets_its_patents_before_its_companies_and_the_default_scope_aft
     default = list(steps(home, Extent()))
     in_field = list(steps(home, Extent(shared_inputs=False), field="lidar"))
     assert default.index("bursts") < default.index("fetch patents") < default.index("trends")
-    assert in_field[:2] == ["fetch patents", "bursts"]
+    assert in_field[:3] == ["fetch papers", "fetch patents", "bursts"]
 
 
 def test_optional_sources_are_fetched_once_configured_and_none_offline(home):

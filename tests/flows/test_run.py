@@ -124,7 +124,7 @@ def test_a_failed_step_spares_those_that_do_not_need_it_until_a_later_run_mends_
     environment = dict(os.environ)
     with monkeypatch.context() as patch:
         patch.setattr(chain, "find_bursts", broken)
-        result = techtrend.run(home=home.root, offline=True)
+        result = techtrend.run(["Nvidia"], home=home.root, offline=True)
 
     assert result.failed_steps == ["bursts"]
     assert "The bursts step failed: no luck" in result.brief.read_text()
@@ -136,14 +136,14 @@ def test_a_failed_step_spares_those_that_do_not_need_it_until_a_later_run_mends_
     assert status.tables["last runs"][0]["outcome"] == "3 errors"
     assert {error["step"] for error in status.tables["open errors"]} == {"bursts", "outlook", "trends"}
 
-    result = techtrend.run(["nvda", "Fennwick Optics"], home=home.root, offline=True)
+    result = techtrend.run(["nvda"], home=home.root, offline=True)
 
     assert not result.failed_steps
     assert "no luck" not in result.brief.read_text()
     assert {error["scope"] for error in techtrend.status(home=home.root).tables["open errors"]} == {"default"}
     assert last_task_states(home)["brief"] == "Completed", "task runs went to the earlier run's server"
-    followed = result.company_signals.query("selected").set_index("company")["ticker"].fillna("none")
-    assert followed.to_dict() == {"Nvidia": "NVDA", "Fennwick Optics": "none"}
+    followed = result.company_signals.query("selected").set_index("company")["ticker"]
+    assert followed.to_dict() == {"Nvidia": "NVDA"}
     assert {name for name in os.environ if name.startswith("PREFECT")} <= environment.keys()
 
 

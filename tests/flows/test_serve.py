@@ -16,6 +16,7 @@ from prefect.states import Scheduled
 import techtrend
 from techtrend.core.errors import TechtrendError
 from techtrend.core.home import Home
+from techtrend.core.privacy import feed_name
 from techtrend.core.run import utc_now
 from techtrend.tasks.runtime.locks import serving_url, taking_turn
 from tests.flows.service import Service
@@ -113,14 +114,18 @@ def test_a_scheduled_run_starts_by_itself_and_fills_a_new_home(site):
         service.client.delete_flow_run(later.id)
 
     assert first.auto_scheduled
+    assert first.name.startswith("nightly 2")
     assert nightly.schedules[0].schedule.timezone == "Asia/Tokyo"
     assert service.finished(first).is_completed(), service.state(first).message
     assert (site.home.reports / "latest.html").exists()
+    assert site.sql("FROM watermarks WHERE name LIKE 'last try of %'"), "`serve` read no feed between runs"
     assert site.task_runs(first).keys() == {step for (step,) in site.sql("SELECT step FROM steps")} | {"artifacts"}
     assert "bursts: done in" in site.logs(first)
     ranked = [name for (name,) in site.sql("SELECT name FROM latest.trends ORDER BY rank")]
     assert ranked
     assert [row["name"] for row in site.table("ranked-trends")] == ranked
+    assert all(row["share"].endswith("%") for row in site.table("ranked-trends"))
+    assert {row["share_recent"][-1] for row in site.table("findings")} == {"%"}
     assert {row["kind"] for row in site.table("rows-loaded")} == {"news", "prices", "patents"}
     assert {row["kind"] for row in site.table("freshness") if row["days_old"] < 7} >= {"news", "prices"}
     assert not site.told()
@@ -134,7 +139,8 @@ def test_the_server_is_private_and_says_where_its_password_is(site, monkeypatch)
     assert httpx.get(f"{service.api_url}/hello").status_code == 401
     listening = [socket.laddr.ip for child in service.process.children() for socket in child.net_connections()]
     assert set(listening) == {"127.0.0.1"}
-    assert techtrend.status(home=site.home.root).serving == service.api_url
+    status = techtrend.status(home=site.home.root)
+    assert (status.serving, status.ui) == (service.api_url, f"http://127.0.0.1:{site.port}")
 
     with pytest.raises(TechtrendError, match="already running"):
         techtrend.serve(home=site.home.root, port=0)
@@ -155,9 +161,9 @@ def test_serve_refuses_a_named_server_that_is_not_there(home, monkeypatch):
 
 def test_a_failing_source_is_retried_and_leaves_the_run_not_clean(site):
     stories_before = site.sql("SELECT count(*) FROM news")[0][0]
+    dead = feed_name(site.sources.atom.url)
     site.sources.atom.fail(Response(status=503))
     site.sources.rss.stories.append((utc_now(), "A story that is new tonight"))
-    site.home.inbox("news").mkdir(parents=True, exist_ok=True)
     (site.home.inbox("news") / f"{MARKUP}.csv").write_text("published_at,title\n2020-01-01,Old\nnever,Undated\n")
     with site.home.settings_file.open("a") as settings:
         settings.write('[fields.lidar]\nabout = "lidar sensors that measure distance with laser pulses"\n')
@@ -177,11 +183,42 @@ def test_a_failing_source_is_retried_and_leaves_the_run_not_clean(site):
     assert site.sql("SELECT count(*) FROM news") == [(stories_before + 2,)]
     assert "stale" in (site.home.reports / "latest.html").read_text()
     assert (site.home.reports / "latest-lidar.html").exists()
-    assert [row["source"] for row in site.table("sources") if row["state"] == "stale"] == [site.sources.atom.url]
+    assert [row["source"] for row in site.table("sources") if row["state"] == "stale"] == [dead]
     assert techtrend.status(home=site.home.root).tables["sources"][0]["state"] == "stale"
     [alert] = site.told()
-    assert site.sources.atom.url in alert["message"]
-    assert "unexpected exception" not in site.logs(run)
+    assert dead in alert["message"]
+    assert not [word for word in ("unexpected exception", "Traceback", "NoneType") if word in site.logs(run)]
+
+
+def test_only_briefs_are_served_and_only_with_the_password(site):
+    (site.home.reports / "notes.html").write_text("private")
+    (site.home.reports / "latest-link.html").symlink_to(site.home.settings_file)
+    briefs, login = f"http://127.0.0.1:{site.port}/briefs", tuple(site.service.password.split(":"))
+
+    assert httpx.get(f"{briefs}/latest.html", auth=login).content == (site.home.reports / "latest.html").read_bytes()
+    for name in ("", "latest.html", "absent.html"):
+        for wrong in (None, (login[0], "wrong")):
+            refusal = httpx.get(f"{briefs}/{name}", auth=wrong)
+            assert (refusal.status_code, "lidar" in refusal.text) == (401, False)
+    for name in ("notes.html", "latest-link.html", "..%2Ftechtrend.toml"):
+        assert httpx.get(f"{briefs}/{name}", auth=login).status_code == 404
+
+
+def test_a_link_to_the_index_asks_for_the_password_and_lists_each_fields_newest_brief(site):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        expect.set_options(timeout=60_000)
+        page.goto(f"http://127.0.0.1:{site.port}/briefs")
+        for password, answer in (("wrong", "That is not the password."), (site.service.password, "Runs and schedules")):
+            page.fill("input[type=password]", password)
+            page.keyboard.press("Enter")
+            expect(page.get_by_text(answer)).to_be_visible()
+
+        default, lidar = page.locator("section").all()
+        assert [section.locator("li").count() for section in (default, lidar)] == [1, 0]
+        for section, latest in ((default, "latest.html"), (lidar, "latest-lidar.html")):
+            name = section.get_by_role("link").first.get_attribute("href").rpartition("/")[2]
+            assert (site.home.reports / name).read_bytes() == (site.home.reports / latest).read_bytes()
 
 
 def test_the_ui_shows_the_run_and_starts_an_ad_hoc_one_that_waits_its_turn(site):
@@ -205,17 +242,29 @@ def test_the_ui_shows_the_run_and_starts_an_ad_hoc_one_that_waits_its_turn(site)
         page.goto(f"{ui}/v2/artifacts/artifact/{site.artifact('rows-loaded').id}")
         expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
 
+        complaints = []
+        page.goto(f"{ui}/v2/artifacts/artifact/{site.artifact('brief').id}")
+        page.on("pageerror", complaints.append)
+        page.on("console", lambda line: "Content Security" in line.text and complaints.append(line.text))
+        page.get_by_role("link", name="Open the full brief").first.click()
+        expect(page.locator("meta[http-equiv=Content-Security-Policy]")).to_be_attached()
+        page.reload()
+        expect(page.get_by_role("heading", name="Since the last brief").first).to_be_visible()
+        assert page.url.startswith(f"{ui}/briefs/brief-")
+        assert not complaints
+
         page.goto(f"{ui}/v2/deployments/deployment/{service.deployments()['ad-hoc'].id}/run")
         for parameter in ("companies", "as_of", "preset", "field", "offline"):
             expect(page.get_by_text(f"{parameter} (Optional)")).to_be_visible()
         assert not elsewhere
 
-        run = service.trigger("ad-hoc", companies=["nvda"], as_of="2001-02-03", offline=True)
+        run = service.trigger("ad-hoc", "My question", companies=["nvda"], as_of="2001-02-03", offline=True)
         eventually(lambda: "Waiting for another run" in site.logs(run))
         assert not site.sql("SELECT * FROM runs WHERE command = 'ad-hoc'")
         asked_before = len(site.sources.hacker_news.requests)
 
     assert service.finished(run).is_completed()
+    assert service.client.read_flow_run(run.id).name == "My question"
     followed = "SELECT as_of_date::VARCHAR, company FROM company_signals JOIN runs USING (run_id, as_of_date)"
     assert site.sql(f"{followed} WHERE command = 'ad-hoc' AND selected") == [("2001-02-03", "Nvidia")]
     assert len(site.sources.hacker_news.requests) == asked_before
@@ -230,11 +279,33 @@ def test_a_killed_run_is_reported_and_does_not_block_the_one_that_waited(site):
     threading.Event().wait(4)  # Longer than `serve` takes to notice a run that is due.
     assert service.state(waiting).is_scheduled()
 
+    site.alerts.fail(Response(status=500), times=1)
+
     service.process_of(killed).kill()
 
     assert service.finished(killed).is_crashed()
     assert service.finished(waiting).is_completed()
+    assert site.task_runs(killed)["fetch news"]["state_type"] == "CRASHED"
     assert site.told()[-1]["title"].endswith("crashed")
+    eventually(lambda: "could not be sent" in site.logs(killed))
+    assert "successfully" not in site.logs(killed)
+    assert techtrend.status(home=site.home.root).tables["last runs"][1]["outcome"] == "unfinished"
+
+
+def test_a_typo_in_the_settings_fails_the_run_in_one_sentence_and_so_does_its_alert(site):
+    with site.home.settings_file.open("a") as settings:
+        settings.write("keyword = 1\n")
+    site.alerts.fail(Response(status=500), times=1)
+
+    run = site.service.trigger("nightly")
+    state = site.service.finished(run)
+
+    assert state.is_failed()
+    for told in (state.message, site.logs(run)):
+        assert "Unknown key 'fields.lidar.keyword'" in told
+        assert "could not be sent" in told
+        assert "Traceback" not in told
+    assert "Unknown key" in techtrend.status(home=site.home.root).tables["open errors"][0]["message"]
 
 
 def test_after_kill_9_a_restart_has_its_schedules_and_makes_one_run_of_the_missed_ones(site):
@@ -264,6 +335,7 @@ def test_after_kill_9_a_restart_has_its_schedules_and_makes_one_run_of_the_misse
 
     assert not any(map(alive, children))
     assert service.state(killed).is_crashed()
+    assert site.task_runs(killed)["fetch news"]["state_type"] == "CRASHED"
     assert sorted(service.finished(run).name for run in missed) == ["Completed", "Skipped", "Skipped"]
     for name in ("nightly", "monthly"):
         deployment = service.deployments()[name]
@@ -276,6 +348,17 @@ def test_run_uses_the_server_that_is_up(site):
     techtrend.run(home=site.home.root, as_of="2001-02-03", offline=True)
     [run] = site.service.runs(deployment_id={"is_null_": True})
     assert run.state.is_completed()
+
+
+def test_a_new_home_on_anothers_server_is_set_up_and_gives_the_briefs_path(site, home, monkeypatch):
+    monkeypatch.setenv("PREFECT_API_URL", site.service.api_url)
+    monkeypatch.setenv("PREFECT_API_AUTH_STRING", site.service.password)
+
+    result = techtrend.run(home=home.root, offline=True)
+
+    assert str(result.brief) in site.artifact("brief").data.replace("\\", "")
+    assert "/briefs/" not in site.artifact("brief").data
+    assert home.settings_file.exists() and home.edits_file.exists() and home.inbox("patents").is_dir()
 
 
 def test_serve_ends_when_its_server_dies_and_has_left_no_secret_anywhere(site):

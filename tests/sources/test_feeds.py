@@ -9,7 +9,7 @@ import pytest
 from techtrend.core.privacy import feed_name
 from techtrend.sources.services.feeds import reading_interval
 from techtrend.storage.warehouse import Warehouse
-from techtrend.tasks.ingest.due_feeds import read_due_feeds
+from techtrend.tasks.ingest.feed_reader import FeedReader
 from tests.services.server import Response
 
 MINUTE = timedelta(minutes=1)
@@ -28,7 +28,7 @@ def test_a_busy_feed_loses_nothing_and_a_slow_one_is_seldom_asked(services, home
     for minutes in range(0, 280, 10):
         clock.now = start + minutes * MINUTE
         busy.stories = [(time, f"Busy {number}") for number, time in enumerate(times) if time <= clock.now]
-        read_due_feeds(home.root)
+        FeedReader(home).read()
     assert sorted(table("observed.news")["title"]) == sorted(title for _, title in busy.stories + slow.stories)
     assert len(slow.requests) == 5 < len(busy.requests) < 14
     assert (len(table("runs")), services.hacker_news.requests, home.snapshot.exists()) == (0, [], False)
@@ -42,13 +42,13 @@ def test_the_interval_follows_the_turnover_whatever_is_pinned(minutes_apart, exp
 
 def test_nothing_is_due_just_after_a_run_or_a_failure_or_offline(services, home, fetched, table, clock):
     asked_at = fetched("news").sources["asked_at"]
-    assert (read_due_feeds(home.root), len(services.rss.requests)) == ([], 1)
+    assert (FeedReader(home).read(), len(services.rss.requests)) == ([], 1)
     clock.now += 61 * MINUTE
     services.rss.fail(Response(status=404))
-    read_due_feeds(home.root, offline=True)
+    FeedReader(home, offline=True).read()
     assert len(services.rss.requests) == 1
     for _ in range(2):
-        read_due_feeds(home.root)
+        FeedReader(home).read()
     sources = table("sources").set_index("source")
     assert (len(services.rss.requests), sources["state"][feed_name(services.rss.url)]) == (2, "stale")
     assert sources["asked_at"].to_dict() == asked_at.to_dict()

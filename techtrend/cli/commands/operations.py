@@ -28,7 +28,14 @@ def status(home: HomeOption = None) -> None:
     found = techtrend.status(home=home)
     say(f"Home:      {found.home}")
     say(f"Brief:     {found.brief or 'none yet; `techtrend run` writes one'}")
-    say(f"Schedules: {f'served at {found.serving}' if found.serving else 'off; `techtrend serve` starts them'}")
+    if found.ui:
+        say(f"Schedules: on; the UI is at {found.ui} and the briefs are at {found.ui}/briefs/")
+    elif found.serving:
+        say(f"Schedules: on, through the Prefect server whose API is {found.serving}")
+    else:
+        say("Schedules: off; `techtrend serve` starts them")
+    if found.running:
+        say(f"Running:   {found.running}")
     for title, rows in found.tables.items():
         show_rows(title.capitalize(), [name.replace("_", " ") for name in rows[0]], ([*row.values()] for row in rows))
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
 
 import pandas as pd
 
@@ -17,16 +16,15 @@ from techtrend.storage.sources import read_sources, record_sources
 from techtrend.tasks.ingest.fetchers.news import contents_mark, feed_job, feed_urls
 from techtrend.tasks.ingest.jobs import Fetch
 from techtrend.tasks.ingest.visits import visit_all
-from techtrend.tasks.runtime.context import reading
+from techtrend.tasks.runtime.context import Context
 
 
-def read_due_feeds(home: str | Path | None = None, *, offline: bool = False) -> list[Load]:
+def read_due_feeds(context: Context) -> list[Load]:
     """Store the new stories of each feed whose interval has passed. Call it every five minutes or more often.
 
     It records no run, analyses nothing and leaves the snapshot as it is, and it may be called while a run is under way.
-    A feed that fails is logged and marked in `sources`. Only bad settings or a broken warehouse raise.
+    A feed that fails is logged and marked in `sources`. Only a broken warehouse raises.
     """
-    context = reading(even_if_empty=True, home=home, offline=offline)
     if context.settings.offline:
         return []
     warehouse = context.warehouse

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from techtrend.core.home import KINDS
+from techtrend.core.home import KINDS, Home
 from techtrend.core.notice import Notice
 from techtrend.sources.files.sheet import Hints
 from techtrend.sources.files.source import files_under
@@ -19,6 +19,7 @@ def load_inbox(context: Context) -> list[Load]:
         known = read_inbox_files(context.warehouse)
         for kind in KINDS:
             loads += _load_folder(context, kind, known, step.notices)
+        step.notices += _misplaced(context.home)
         step.notices += [
             Notice(
                 "warning",
@@ -30,6 +31,21 @@ def load_inbox(context: Context) -> list[Load]:
         ]
         step.notices += [Notice("warning", None, note) for load in loads for note in load.notes]
     return loads
+
+
+def _misplaced(home: Home) -> list[Notice]:
+    """A file's folder tells its kind, so one in the inbox itself, or in another folder there, cannot be loaded."""
+    inbox = home.root / "inbox"
+    if not inbox.is_dir():
+        return []
+    stray = (path for path in files_under(inbox) if not _has_kind(home, inbox / path.relative_to(inbox).parts[0]))
+    advice = f"Move it into the inbox's folder for its kind: {', '.join(KINDS)}."
+    return [unreadable(path.relative_to(home.root), advice) for path in stray]
+
+
+def _has_kind(home: Home, folder: Path) -> bool:
+    """Asks the disk, since some take "Patents" for "patents"."""
+    return any(home.inbox(kind).exists() and home.inbox(kind).samefile(folder) for kind in KINDS)
 
 
 def _load_folder(context: Context, kind: str, known: dict[str, tuple[str, bool]], notices: list[Notice]) -> list[Load]:
