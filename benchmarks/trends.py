@@ -1,6 +1,6 @@
 """Measures the patent trends on the public files in $TECHTREND_TEST_DATA, with the peers beside them.
 
-    python -m benchmarks.trends [clusters phrases stability replay rule]    # these five by default
+    python -m benchmarks.trends [clusters phrases stability]    # these three by default
     python -m benchmarks.trends clusters phrases --paper    # adds the published recipe, which takes many minutes
     python -m benchmarks.trends scale --families 200000
 
@@ -30,8 +30,6 @@ from sklearn.metrics import adjusted_mutual_info_score
 import techtrend
 from techtrend.analysis.phrases.key_phrases import Glossary
 from techtrend.analysis.trends.corpus import Corpus, assemble
-from techtrend.analysis.trends.grading import hit_rates
-from techtrend.analysis.trends.growth import count_by_quarter, expected_growth
 from techtrend.analysis.trends.pipeline import find_trends
 from techtrend.analysis.trends.space import unit
 from techtrend.core.documents import PATENTS
@@ -43,12 +41,6 @@ from techtrend.tasks.documents.selection import Selection, select_documents
 from techtrend.tasks.runtime.context import open_run
 
 SEEDS = range(5)
-NEWS_TERMS = """
-    rust python javascript java linux android ios iphone bitcoin crypto blockchain ai gpu quantum battery solar nuclear
-    drone robot vr docker kubernetes postgres sqlite react webassembly typescript haskell lisp neural encryption privacy
-    cloud serverless aws chip risc arm satellite electric vaccine crispr browser database compiler emacs vim git css api
-    terminal email vpn ransomware fusion 3d 5g laser ssh http dns autonomous swift firefox chrome fpga sql
-"""
 
 
 def data(path):
@@ -161,62 +153,6 @@ def stability(options):
             print(f"  Nvidia, {name}, {more} patents: {np.mean(kept, axis=0)[0]:.1%}; {np.mean(kept, axis=0)[1]:.1%}")
 
 
-def replay(options):
-    print(f"Replay hit rate, Nvidia, year-ends 2012-2021, {len(SEEDS)} seeds, with 90% intervals over years")
-    calls, scores = [], []
-    for seed in SEEDS:
-        with new_home(options, pd.read_parquet(data("patents/nvidia.parquet")), seed=seed) as home:
-            result = techtrend.backtest_trends(since=2012, until=2021, home=home)
-        calls.append(result.trend_calls.astype({"hit": float}))
-        scores.append(result.scores)
-    intervals = hit_rates(pd.concat(calls), "replay").set_index("model")
-    for model, values in pd.concat(scores).groupby("model", sort=False)["value"]:
-        interval = ""
-        if model in intervals.index:
-            interval = f" ({intervals.at[model, 'value_low']:.0%} to {intervals.at[model, 'value_high']:.0%})"
-        print(f"  {model}: {values.mean():.1%}{interval}; by seed {values.min():.0%} to {values.max():.0%}")
-
-
-def rule(options):
-    """The series on which the ranking rule was chosen, thinned to the size of a company's portfolio."""
-    posts = pd.read_csv(data("posts/datascience-tags.csv")).rename(columns=str.lower)
-    news = pd.concat(pd.read_parquet(file) for file in sorted(data("news").glob("hn-*.parquet")))
-    uses = {
-        "post tags": (posts["creationdate"], posts["tags"].str.findall(r"<(.*?)>"), range(2016, 2020)),
-        "news terms": (
-            news["published_at"],
-            news["title"].str.lower().str.findall(rf"\b({'|'.join(NEWS_TERMS.split())})\b"),
-            range(2018, 2024),
-        ),
-    }
-    print("Hit rate of the top five on other series")
-    for name, (dates, terms, years) in uses.items():
-        days = pd.to_datetime(dates, format="mixed", utc=True).dt.tz_localize(None)
-        series = pd.DataFrame({"date": days, "term": terms}).explode("term").dropna()
-        hits, gained = [], []
-        for seed in range(30):
-            chosen = np.random.default_rng(seed).choice(series["term"].value_counts().index[3:120], 40, replace=False)
-            sample = series[series["term"].isin(chosen)].sample(2700, random_state=seed)
-            labels = pd.factorize(sample["term"])[0]
-            for year in years:
-                end = pd.Timestamp(year, 12, 31)
-                known = (sample["date"] <= end).to_numpy()
-                counts = count_by_quarter(labels, labels * 0, sample["date"], end, known)
-                after = np.bincount(labels, ~known & (sample["date"].dt.year <= year + 3))
-                yearly, growth = counts.reshape(len(counts), -1, 4).sum(axis=2), expected_growth(counts, counts)
-                before = yearly[:, :3].sum(axis=1)
-                table = growth.assign(
-                    last_year=(yearly[:, 0] + 1) / (yearly[:, 1] + 1),
-                    ratio=after / after.sum() / np.maximum(before / before.sum(), 1e-9),
-                )[before >= 10]
-                picks = (table.nlargest(5, "growth"), table.nlargest(5, "last_year"), table)
-                hits.append([(rows["ratio"] >= 1.25).mean() for rows in picks])
-                gained += list(table["ratio"][table["sure"] & (table["growth"] > 0)] > 1)
-        ours, last_year, random = np.mean(hits, axis=0)
-        print(f"  {name}: techtrend {ours:.1%}, last year's growth {last_year:.1%}, random {random:.1%};", end=" ")
-        print(f"{np.mean(gained):.0%} of those called rising gained share")
-
-
 def scale(options):
     """Everything after tagging and embedding, on synthetic families and vectors."""
     count, random = options.families, np.random.default_rng(0)
@@ -246,7 +182,7 @@ def scale(options):
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (clusters, phrases, stability, replay, rule, scale)}
+    measures = {measure.__name__: measure for measure in (clusters, phrases, stability, scale)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measures", nargs="*", default=list(measures)[:-1])
     parser.add_argument("--paper", action="store_true")

@@ -69,6 +69,7 @@ def trends(
 class TrendBacktest:
     synthetic: bool
     trend_calls: pd.DataFrame
+    trend_outcomes: pd.DataFrame
     scores: pd.DataFrame
     notices: list[Notice]
 
@@ -97,4 +98,5 @@ def backtest_trends(
         pd.concat([step.frames[table] for step in steps if len(step.frames[table])] or [steps[0].frames[table]])
         for table in (tables.TREND_CALLS, SCORES)
     )
-    return TrendBacktest(context.settings.synthetic, calls, scores, steps[0].notices)
+    outcomes = steps[0].frames[tables.TREND_OUTCOMES]
+    return TrendBacktest(context.settings.synthetic, calls, outcomes, scores, steps[0].notices)

@@ -1,5 +1,6 @@
 """What the brief is of: its title, scope and date, and the record of its forecasts."""
 
+from techtrend.core.forecast_record import forecast_record
 from techtrend.core.tables import news
 from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.trends import LIVE_CALLS, REPLAY
@@ -57,16 +58,30 @@ class Summary:
         return f"every {'patent' if self.results.is_patents else self.results.kind.one} loaded"
 
     def trust(self) -> str | None:
-        """The record of past calls, in one sentence."""
+        """The record of past calls on these documents."""
         rates = self.trends.hit_rates()
         scores = {row["model"]: row for row in rates.get(LIVE_CALLS) or rates.get(REPLAY) or ()}
         ours, chance = scores.get("techtrend"), scores.get("random of like size")
         if not (ours and chance):
             return None
-        rules = [row["value"] for model, row in scores.items() if not model.startswith(("techtrend", "random"))]
         rivals = [f"{percent(chance['value'])} for random picks"]
-        rivals += [f"{percent(max(rules))} for the best simple rule"] if rules else []
+        if rule := scores.get("last year's growth"):
+            rivals.append(f"{percent(rule['value'])} for going by last year's growth")
         calls = counted(ours["cases"] or 0, "past call")
         if (whose := self.graded_on(ours)) and whose != self.narrowed(self.results.run.scope.label):
             calls += f" on {whose}"
-        return f"Of {calls}, {percent(ours['value'])} came true, against {listed(rivals)}."
+        here = f"Of {calls}, {percent(ours['value'])} came true, against {listed(rivals)}."
+        return (
+            here if self.trends.graded_by_new_highs() else f"{here} That was an earlier ranking, under a looser rule."
+        )
+
+    def record_elsewhere(self) -> str | None:
+        """How the forecast did where it had not been trained. None for trends that were stored before it existed."""
+        if not any(trend["p_new_high"] is not None for trend in self.trends.all):
+            return None
+        record = forecast_record(self.results.kind)
+        return (
+            f"In {record.histories} other fields, {percent(record.hit_rate)} of its top five reached a new high,"
+            f" against {percent(record.random_rate)} of random picks, and its ranges held"
+            f" {percent(record.range_coverage)} of outcomes."
+        )

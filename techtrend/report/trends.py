@@ -22,6 +22,7 @@ _ENTRANTS = 200
 _HEAT_STEPS = (0.02, 0.05, 0.1, 0.2)
 _FEWEST_FOR_A_SHARE = 5
 _MAP_PHRASES = 4000
+_BESIDE_HIT_RATES = ("phrase_hit_rate", "range_coverage")
 
 
 class Trends:
@@ -177,7 +178,16 @@ class Trends:
         calls = calls[calls.model == "techtrend"].sort_values(["call_date", "rank"], kind="stable")
         return records(calls[calls.variant.isna() | (calls.variant == "all in scope")])
 
+    def graded_by_new_highs(self) -> bool:
+        """False for a backtest that version 0.1 stored, which had one grader and counted a rebound as a hit."""
+        return bool((self.results[SCORES].metric == "phrase_hit_rate").any())
+
     def hit_rates(self) -> dict[str, list[Row]]:
         scores = self.results[SCORES]
         rates = scores[(scores.task == "trends") & (scores.metric == "hit_rate") & scores.value.notna()]
-        return grouped(records(rates), "subject")
+        others = {(row["subject"], row["model"], row["metric"]): row["value"] for row in records(scores)}
+        rows = (
+            row | {metric: others.get((row["subject"], row["model"], metric)) for metric in _BESIDE_HIT_RATES}
+            for row in records(rates)
+        )
+        return grouped(rows, "subject")

@@ -26,6 +26,11 @@ def topic_search(others=10):
     return found.assign(applicants=[[f"Filer {number}"] for number in range(len(found))])
 
 
+@pytest.fixture(scope="module")
+def wind_alone(new_home, load):
+    return trend(techtrend.trends(all=True, home=load(new_home(), portfolio())), "wind")
+
+
 @pytest.mark.parametrize(
     "files",
     [
@@ -35,11 +40,11 @@ def topic_search(others=10):
         pytest.param(lambda: [portfolio(), topic_search()], id="a topic search"),
     ],
 )
-def test_another_export_makes_nothing_rise(home, load, files):
+def test_another_export_makes_nothing_rise(home, load, files, wind_alone):
     result = techtrend.trends(all=True, home=load(home, *files()))
     assert rising(result) == {"Lidar sensor"}
     assert result.trends.name[0] == "Lidar sensor"
-    assert abs(trend(result, "wind").growth) < 0.05
+    assert trend(result, "wind").growth == pytest.approx(wind_alone.growth, abs=0.05)
 
 
 def test_a_trend_that_rests_on_one_load_says_so(home, load):

@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 import techtrend
+from techtrend.analysis.forecast.features import BASELINES, FEATURES
+from techtrend.analysis.forecast.model import COLUMNS
 from techtrend.core.tables.trends import TREND_CALLS
 from techtrend.tasks.runtime.context import open_run
 from techtrend.tasks.trends.backtest import grade_past_calls
@@ -31,17 +33,19 @@ def test_a_replay_is_graded_by_the_hit_rule_beside_the_baselines(home, load):
     assert calls["rank"]["Lidar sensor"] == 1
     shares = calls.loc["Lidar sensor", ["share_before", "share_after"]]
     assert list(shares) == pytest.approx([31 / 217, 120 / 276], abs=0.01)
-    scores = result.scores.set_index("model").value
-    assert set(scores.index) == {
-        "techtrend",
-        "random",
-        "random of like size",
-        "biggest",
-        "smallest",
-        "last year's growth",
-    }
+    scores = result.scores.query("metric == 'hit_rate'").set_index("model").value
+    assert set(scores.index) == {"techtrend", "random", "random of like size", *BASELINES, *FEATURES}
     assert scores["random"] == pytest.approx(1 / 3)
     assert techtrend.sql("FROM latest.trends", home=home.root).rows == []
+
+    outcomes = techtrend.sql("FROM latest.trend_outcomes ORDER BY rank", home=home.root).to_frame()
+    assert list(outcomes.name) == list(calls.index)
+    assert list(outcomes.hit) == list(outcomes.phrase_hit) == [True, False, False]
+    assert outcomes.share_earlier[0] == pytest.approx(4 / 220, abs=0.01)
+    then = techtrend.trends(all=True, as_of="2020-12-31", home=home.root).trends.set_index("name").loc[outcomes.name]
+    assert outcomes[COLUMNS].to_numpy() == pytest.approx(then[COLUMNS].to_numpy())
+    held = (outcomes.share_after / outcomes.share_before - 1).between(outcomes.growth_low, outcomes.growth_high)
+    assert result.scores.set_index("metric").value["range_coverage"] == pytest.approx(held.mean())
 
 
 def test_the_news_filter_and_the_price_gate_are_tried_where_their_data_is(home, load):

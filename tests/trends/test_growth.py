@@ -3,41 +3,16 @@ import pandas as pd
 import pytest
 
 from techtrend.analysis.trends.clusters import cluster_documents
-from techtrend.analysis.trends.growth import expected_growth, level_shares
+from techtrend.analysis.trends.growth import level_shares
 from techtrend.analysis.trends.lineage import list_changes
-from techtrend.analysis.trends.ranking import data_end, measure_trends, rank
+from techtrend.analysis.trends.ranking import data_end, rank
 from techtrend.analysis.trends.space import unit
 from techtrend.core.documents import PATENTS
-from tests.trends.portfolios import spread
-
-
-def growth(*trends):
-    """Each trend is its counts by quarter, the newest first."""
-    counts = np.array(trends, dtype=float)[:, None]
-    return expected_growth(counts, counts)
 
 
 def test_three_patents_do_not_outrank_three_hundred():
-    end = pd.Timestamp("2023-12-31")
-    dates = [[end] * 3, *(spread(counts) for counts in ([40, 44, 48, 52, 56, 60], [200] * 6))]
-    members = pd.DataFrame({"label": range(3), "publication_date": dates}).explode("publication_date")
-    members = members.astype({"publication_date": "datetime64[s]"}).assign(stratum=0, counted=True)
-    members["recent"] = members.publication_date.dt.year > 2020
-    trends = measure_trends(members, [members.label.to_numpy()])
-    assert list(rank(trends, "growth")) == [1, 2, 3]
-    assert list(rank(trends, "growth").index) == [1, 2, 0]
-    assert trends.status[0] == "too little evidence"
-
-
-def test_chance_alone_hardly_ever_looks_sure():
-    random = np.random.default_rng(0)
-    risers = [growth(*random.poisson(3, (40, 24))).sure.mean() for _ in range(20)]
-    assert np.mean(risers) < 0.01
-
-
-def test_a_trend_that_rose_and_now_falls_is_expected_to_fall():
-    hump = np.r_[np.geomspace(12, 40, 12), np.geomspace(40, 1, 12)].round()
-    assert growth(hump, *[[30] * 24] * 8).growth_high[0] < 0
+    trends = pd.DataFrame({"p_new_high": [0.6, 0.1, 0.3], "recent_documents": [3, 600, 170], "status": "unclear"})
+    assert rank(trends.assign(documents=trends.recent_documents), "growth").to_dict() == {2: 1, 1: 2, 0: 3}
 
 
 def test_a_stratum_that_stops_moves_no_share():

@@ -21,7 +21,8 @@ def test_planted_trends_are_found_named_and_ranked(plain):
     assert list(result.trends["name"].iloc[[0, -1]]) == ["Lidar sensor", "Plasma display"]
     assert list(result.trends.status) == ["rising", "unclear", "steady", "fading"]  # Ten a year are too few for steady.
     lidar, wind = trend(result, "lidar"), trend(result, "wind")
-    assert 0 < lidar.growth_low < lidar.growth < lidar.growth_high
+    assert lidar.growth_low < lidar.growth < lidar.growth_high
+    assert lidar.growth > 0 and lidar.p_new_high > 2 * wind.p_new_high
     assert (wind.families, wind.companies, wind.top_cpc) == (240, ["Acme"], ["H02B1"])
     assert wind.share == pytest.approx(120 / 246, abs=0.01)
     assert lidar.first_seen > wind.first_seen

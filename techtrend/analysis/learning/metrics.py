@@ -97,9 +97,9 @@ def mase(actual: ArrayLike, predicted: ArrayLike, scale: ArrayLike) -> Measure:
     return mean(np.abs(_errors(actual, predicted)) / np.where(np.asarray(scale) == 0, np.nan, scale))
 
 
-def pinball_losses(actual: ArrayLike, band: ArrayLike) -> np.ndarray:
-    """Each case's loss, averaged over the 10-50-90 quantiles on the last axis of `band`."""
-    misses, levels = _errors(np.asarray(actual)[..., None], band), np.array(BAND)
+def pinball_losses(actual: ArrayLike, band: ArrayLike, levels: ArrayLike = BAND) -> np.ndarray:
+    """Each case's loss, averaged over the quantiles on the last axis of `band`."""
+    misses, levels = _errors(np.asarray(actual)[..., None], band), np.array(levels)
     return np.maximum(levels * misses, (levels - 1) * misses).mean(axis=-1)
 
 

@@ -47,10 +47,10 @@ def feed_forward(features: int, units: Sequence[int], outputs: int, dropout: flo
     return nn.Sequential(nn.Flatten(), *hidden, nn.Linear(sizes[-1], outputs))
 
 
-def pinball_loss(quantiles: Tensor, targets: Tensor) -> Tensor:
-    """`quantiles` has one more axis than `targets`, for the 10-50-90 band. A NaN target, not known yet, is skipped."""
+def pinball_loss(quantiles: Tensor, targets: Tensor, band: Sequence[float] = BAND) -> Tensor:
+    """`quantiles` has one more axis than `targets`, for the levels of `band`. A NaN target is skipped."""
     known = ~targets.isnan()
     misses = targets.nan_to_num().unsqueeze(-1) - quantiles
-    levels = quantiles.new_tensor(BAND)
+    levels = quantiles.new_tensor(band)
     losses = torch.maximum(levels * misses, (levels - 1) * misses).mean(-1)
     return (losses * known).sum() / known.sum().clamp(min=1)

@@ -1,78 +1,105 @@
-"""Grading the top five trends of a past date by what was published afterwards, beside naive ways to pick five."""
+"""Grading the trends of a past date by what was published afterwards, beside naive ways to pick five of them."""
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from techtrend.analysis.learning.metrics import mean, score_rows
-from techtrend.analysis.trends.clusters import choose_landmarks
-from techtrend.analysis.trends.features import FEATURES, Known
-from techtrend.analysis.trends.growth import WINDOW_YEARS
-from techtrend.analysis.trends.ranking import FEWEST_TO_CALL, window_start
-from techtrend.analysis.trends.space import Space, centres
+from techtrend.analysis.forecast.features import BASELINES, FEATURES, feature_table
+from techtrend.analysis.forecast.known import Groups, Known
+from techtrend.analysis.forecast.outcomes import holding_phrases, nearest_centres, outcome_end, outcomes
+from techtrend.analysis.learning.metrics import Measure, brier, coverage, mean, score_rows
+from techtrend.analysis.trends.coverage import like_coverage
+from techtrend.analysis.trends.ranking import FEWEST_TO_CALL
+from techtrend.analysis.trends.space import Labels, one_hot
 from techtrend.core.interfaces import Vectors
 
 OURS, RANDOM, LIKE_SIZE = "techtrend", "random", "random of like size"
-_CALLS = 5
-_HIT = 1.25
+CALLS = 5
+GRADERS = {"hit": "hit_rate", "phrase_hit": "phrase_hit_rate"}
+"""Each grader's column, and its metric in `scores`."""
 _NEAREST_IN_SIZE = 6
 # A window counts as published once the data comes this near to its end.
 _SLACK = pd.Timedelta(days=45)
-
-
-def outcome_end(call_date: pd.Timestamp) -> pd.Timestamp:
-    return call_date + pd.DateOffset(years=WINDOW_YEARS)
 
 
 def can_be_graded(call_date: pd.Timestamp, data_end: pd.Timestamp) -> bool:
     return outcome_end(call_date) - _SLACK <= data_end
 
 
-def grade_calls(
-    trends: pd.DataFrame, members: pd.DataFrame, vectors: Vectors, later: Vectors, call_date: pd.Timestamp
+def trend_outcomes(
+    documents: pd.DataFrame,
+    vectors: Vectors,
+    labels: Labels,
+    key_phrases: pd.Series,
+    loads: pd.DataFrame,
+    day: pd.Timestamp,
 ) -> pd.DataFrame:
-    """Each model's calls, from a run's trends and their members, their vectors, and the later documents' vectors.
+    """By label: the `outcomes` of the documents nearest each trend, and `phrase_hit` for those that hold its phrases.
 
-    `hit` is 1 or 0. For the two random baselines it is the chance of a hit, which needs no draws.
+    `documents` are in order of publication, and those after `day` have the label -1. `loads` is `coverage` by load_id.
     """
-    labels = pd.Index(trends["trend_id"]).get_indexer(members["trend_id"])
-    known = Known(members, vectors, labels, call_date)
-    features = pd.DataFrame({name: feature(known) for name, feature in FEATURES.items()})
-    before = np.bincount(labels[members["publication_date"] >= window_start(call_date)], minlength=len(trends))
-    landmarks = choose_landmarks(members)
-    space = Space.fit(vectors[landmarks])
-    joined = (space.place(later) @ centres(space.points_of(vectors, landmarks), labels).T).argmax(axis=1)
-    table = trends[["name", "rank"]].assign(
-        documents_before=before,
-        share_before=before / max(before.sum(), 1),
-        share_after=np.bincount(joined, minlength=len(trends)) / len(later),
-    )
-    table = table[(before >= FEWEST_TO_CALL) & table["rank"].notna()].sort_values(["documents_before", "name"])
-    table["hit"] = (table["share_after"] >= _HIT * table["share_before"] - 1e-12).astype(float)
+    placed = nearest_centres(vectors, labels)
+    documents = documents.assign(stratum=like_coverage(documents, placed, loads)[0])
+    by_phrases = outcomes(holding_phrases(documents, key_phrases, day), documents, day)
+    return outcomes(one_hot(placed, len(key_phrases)), documents, day).assign(phrase_hit=by_phrases["hit"])
 
-    ours = table.sort_values("rank").head(_CALLS)
-    log_size = np.log(table["documents_before"])
-    like_size = [
-        table["hit"][(log_size.drop(row) - log_size[row]).abs().nsmallest(_NEAREST_IN_SIZE).index].mean()
-        for row in ours.index
-    ]
+
+def rival_scores(known: Known, labels: Labels, count: int) -> pd.DataFrame:
+    """By label: a column for each naive ranking and each feature alone. The highest ranks first."""
+    return feature_table(Groups(known, one_hot(labels, count)), BASELINES | FEATURES)
+
+
+def callable_trends(graded: pd.DataFrame) -> pd.DataFrame:
+    """Those that were ranked, with enough documents both as they were clustered and as the grader placed them.
+
+    They are ranked again from 1.
+    """
+    enough = graded[["recent_documents", "documents_before"]].min(axis=1) >= FEWEST_TO_CALL
+    kept = graded[enough & graded["rank"].notna()].sort_values("rank")
+    return kept.assign(rank=range(1, len(kept) + 1))
+
+
+def top_calls(graded: pd.DataFrame, rivals: pd.DataFrame) -> pd.DataFrame:
+    """Each model's calls among one date's `callable_trends`. `rivals` has their scores, under the same index.
+
+    `hit` and `phrase_hit` are 1 or 0. For the two random baselines they are the chance of a hit, which needs no draws.
+    """
+    table = graded.astype(dict.fromkeys(GRADERS, float))
+    ours, hits, log_size = table.head(CALLS), table[list(GRADERS)], np.log(table["documents_before"])
+    alike = [(log_size.drop(row) - log_size[row]).abs().nsmallest(_NEAREST_IN_SIZE).index for row in ours.index]
     picks = {
         OURS: ours,
-        LIKE_SIZE: pd.DataFrame({"hit": like_size}),
-        RANDOM: pd.DataFrame({"hit": [table["hit"].mean()] * len(ours)}),
-        **{name: table.loc[values.reindex(table.index).nlargest(_CALLS).index] for name, values in features.items()},
+        LIKE_SIZE: pd.DataFrame([hits.loc[rows].mean() for rows in alike]),
+        RANDOM: pd.DataFrame([hits.mean()] * len(ours)),
+        **{name: table.loc[scores[table.index].nlargest(CALLS).index] for name, scores in rivals.items()},
     }
     calls = pd.concat(rows.assign(model=model, rank=range(1, len(rows) + 1)) for model, rows in picks.items())
-    return calls.assign(call_date=call_date).reset_index(drop=True)
+    return calls.assign(call_date=table["call_date"].iloc[0]).reset_index(drop=True)
 
 
 def hit_rates(calls: pd.DataFrame, subject: str) -> pd.DataFrame:
     """Rows of `scores`. One date's calls stand or fall together, so the intervals resample whole years."""
     return pd.concat(
-        score_rows("trends", subject, {str(model): {"hit_rate": mean(own["hit"])}}, own["call_date"].dt.year)
+        score_rows(
+            "trends",
+            subject,
+            {str(model): {metric: mean(own[column]) for column, metric in GRADERS.items()}},
+            own["call_date"].dt.year,
+        )
         for model, own in calls.groupby("model", sort=False)
     )
 
 
+def forecast_measures(graded: pd.DataFrame, base_rate: ArrayLike) -> dict[str, Measure]:
+    """How often the range held, and the Brier score of the chance over that of always saying `base_rate`."""
+    growth = graded["share_after"] / graded["share_before"] - 1
+    return {
+        "range_coverage": coverage(growth, graded["growth_low"], graded["growth_high"]),
+        "relative_brier": brier(graded["hit"], graded["p_new_high"]).over(brier(graded["hit"], base_rate)),
+    }
+
+
 def named_calls(calls: pd.DataFrame) -> pd.DataFrame:
     """Rows of `trend_calls`: the calls that name a trend."""
-    return calls[~calls["model"].isin([RANDOM, LIKE_SIZE])].astype({"hit": bool, "documents_before": int})
+    named = calls[~calls["model"].isin([RANDOM, LIKE_SIZE])]
+    return named.astype({"documents_before": int, **dict.fromkeys(GRADERS, bool)})

@@ -7,10 +7,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from techtrend.analysis.findings.change import compare
 from techtrend.analysis.findings.periods import choose_periods
 from techtrend.analysis.findings.pipeline import find_changes
+from techtrend.analysis.forecast.known import Known
+from techtrend.analysis.forecast.model import forecast
 from techtrend.analysis.trends import evidence
 from techtrend.analysis.trends.clusters import Clustering, choose_landmarks, cluster_documents
 from techtrend.analysis.trends.corpus import Corpus
@@ -21,7 +24,7 @@ from techtrend.analysis.trends.naming import Wording, distinct_names, is_mixed, 
 from techtrend.analysis.trends.phrase_map import phrase_map
 from techtrend.analysis.trends.published import cluster_phrases
 from techtrend.analysis.trends.ranking import data_end, measure_trends, rank, window_start
-from techtrend.analysis.trends.space import Labels, centres
+from techtrend.analysis.trends.space import Labels, centres, one_hot
 from techtrend.analysis.trends.subtopics import name_subtopics, near_twins, split_clusters
 from techtrend.core.documents import DocumentKind
 from techtrend.core.edits import Edits
@@ -61,6 +64,8 @@ class Ranking:
     windows: pd.DataFrame
     subtopics: pd.DataFrame
     findings: pd.DataFrame
+    finding_members: csr_array
+    """Findings by documents, of any date. It is not stored."""
     finding_documents: pd.DataFrame
     finding_series: pd.DataFrame
     notices: list[Notice]
@@ -129,7 +134,11 @@ def find_trends(
     changes = find_changes(corpus, members, named, subtopics, comparison, encoder, edit)
     notices = unknown_references(edits, [*clusters["cluster_id"], *clusters["name"], *changes.references])
 
-    trends = measure_trends(members, clustering.other_seeds).drop(columns="status").join(changes.trends)
+    known = Known(members, corpus.vectors, end)
+    groups = [one_hot(labels), one_hot(members["subtopic"].to_numpy(), len(subtopics)), changes.groups]
+    of_trends, of_subtopics, of_findings = forecast(known, groups)
+
+    trends = measure_trends(known, labels, clustering.other_seeds).join([changes.trends, of_trends])
     trends = trends.join(own[["trend_id", "name", "key_phrases", "mixed"]])
     files = loads["origin"].str.replace(r"^/.*/", "", regex=True).to_dict()
     weighed = evidence.weigh_evidence(trends, members, files, corpus.kind)
@@ -151,8 +160,9 @@ def find_trends(
         top_classes=evidence.top_classes(documents),
         cluster_sweep=sweep,
         windows=_windows(members, end).assign(**changes.window, titles_only=corpus.titles_only),
-        subtopics=subtopics.join(changes.subtopics),
-        findings=changes.findings,
+        subtopics=subtopics.join([changes.subtopics, of_subtopics]),
+        findings=changes.findings.join(of_findings),
+        finding_members=changes.groups,
         finding_documents=changes.documents,
         finding_series=changes.series,
         notices=[*notices, *_coverage_notices(members, corpus.kind)],

@@ -50,7 +50,7 @@ def show_run(result: "RunResult") -> None:
     ranked = as_shown(result.trends)
     if not ranked.empty:
         shown = ranked.head(_TRENDS_SHOWN)
-        columns = {"rank": ".0f", "name": "", "status": "", "families": ",", "share": ".1%", "growth": "+z.0%"}
+        columns = {"rank": ".0f", "name": "", "status": "", "families": ",", "share": ".1%", "p_new_high": ".0%"}
         show_frame(f"The forecast {when}{_part(len(shown), len(ranked))}", shown, columns | {"evidence": ""})
     say()
     show_notices(result.notices)

@@ -8,6 +8,7 @@ import techtrend
 from techtrend.cli.options import AsOfOption, DocumentsOption, FieldOption, HomeOption, OfflineOption, PresetOption
 from techtrend.cli.output import cell_text, say, show_frame, show_notices
 from techtrend.core.documents import DOCUMENT_KINDS, PATENTS
+from techtrend.core.forecast_record import forecast_record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,18 +108,29 @@ def backtest_trends(
     calls = result.trend_calls.query("model == 'techtrend' and variant == 'all in scope'")
     if not calls.empty:
         shown = calls.assign(outcome=calls["hit"].map({True: "hit", False: "miss"}))
-        columns = {"call_date": "", "rank": "", "name": "", "share_before": ".1%", "share_after": ".1%", "outcome": ""}
+        shares = dict.fromkeys(["share_earlier", "share_before", "share_after"], ".1%")
+        columns = {"call_date": "", "rank": "", "name": "", **shares, "outcome": ""}
         show_frame(f"The calls{' (synthetic data)' * result.synthetic}", shown, columns)
-        say("\nA hit: its share in the three years after is at least 1.25 times its share in the three before.")
+        say("\nA hit is a new high: a share in the next three years of at least 1.25 times both earlier shares.")
     for subject, scores in result.scores.groupby("subject", sort=False):
-        shown = scores.assign(
-            hit_rate=scores["value"],
-            interval=_intervals(scores["value_low"], scores["value_high"], ".0%"),
-            calls=scores["cases"],
-        )
-        columns = {"model": "", "hit_rate": ".0%", "interval": "", "calls": ""}
-        show_frame(f"Hit rates: {subject}, with 90% intervals", shown, columns)
+        _show_scores(str(subject), scores)
     show_notices(result.notices)
+
+
+def _show_scores(subject: str, scores: "pd.DataFrame") -> None:
+    by_metric = {metric: rows.set_index("model") for metric, rows in scores.groupby("metric")}
+    rates = by_metric["hit_rate"]
+    shown = rates.assign(
+        hit_rate=rates["value"],
+        interval=_intervals(rates["value_low"], rates["value_high"], ".0%"),
+        by_key_phrases=by_metric["phrase_hit_rate"]["value"],
+        calls=rates["cases"],
+    )
+    columns = {"model": "", "hit_rate": ".0%", "interval": "", "by_key_phrases": ".0%", "calls": ""}
+    show_frame(f"Hit rates: {subject}, with 90% intervals", shown.reset_index(), columns)
+    if "range_coverage" in by_metric:
+        [held] = by_metric["range_coverage"].itertuples()
+        say(f"\nThe 90% range held {held.value:.0%} of {held.cases:,} outcomes.")
 
 
 def show_findings(findings: "pd.DataFrame") -> None:
@@ -134,6 +146,7 @@ def _show_trends(result: "Trends", top: int) -> None:
 
     [window], ranked = result.trend_windows.itertuples(), as_shown(result.trends)
     kind = DOCUMENT_KINDS[window.document_kind]
+    record = forecast_record(kind)
     say(
         f"\nThat compares {window.period_recent_start:%Y-%m-%d} to {window.period_end:%Y-%m-%d} with as long a time"
         " before, and so does each trend's status."
@@ -142,8 +155,10 @@ def _show_trends(result: "Trends", top: int) -> None:
         say("Applications are published some 18 months after filing, so the newest work is not here yet.")
     say(
         f"\nThe forecast, for {len(ranked)} trends in {kind.counted(window.families)}. Share is of those published from"
-        f" {window.recent_start:%Y-%m-%d} to {window.data_end:%Y-%m-%d}; growth is its expected change over the next"
-        " three years, with a 90% range."
+        f" {window.recent_start:%Y-%m-%d} to {window.data_end:%Y-%m-%d}; growth is its median change over the next"
+        " three years, with a 90% range. A new high is a share a quarter above both of the last two windows'. In"
+        f" {record.histories} other fields, {record.hit_rate:.0%} of the top five reached one, and"
+        f" {record.random_rate:.0%} of trends picked at random."
     )
     fading = ranked[top:][ranked["status"][top:] == "fading"].tail(5)
     for title, rows in ((None, ranked[:top]), ("Fading", fading)):
@@ -151,11 +166,13 @@ def _show_trends(result: "Trends", top: int) -> None:
             id=rows["trend_id"],
             name=rows["name"].mask(rows["mixed"].astype(bool), rows["name"] + " (mixed)"),
             **{kind.many: rows["families"]},
-            interval=_intervals(rows["growth_low"], rows["growth_high"], "+z.0%"),
+            new_high=rows["p_new_high"],
+            range=_intervals(rows["growth_low"], rows["growth_high"], "+z.0%"),
             news=rows["reading"].mask(rows["reading"] == "no clear signal"),
             filers=[companies[:2] for companies in rows["companies"]],
         )
-        columns = {"rank": "", "name": "", kind.many: ",", "share": ".1%", "growth": "+z.0%", "interval": ""}
+        columns = {"rank": "", "name": "", kind.many: ",", "share": ".1%"}
+        columns |= {"new_high": ".0%", "growth": "+z.0%", "range": ""}
         columns |= dict.fromkeys(["status", "evidence", *["news"] * bool(shown["news"].any()), "filers", "id"], "")
         if len(rows):
             show_frame(title, shown, columns)

@@ -11,6 +11,12 @@ SHARES = (
     Column("share_before", "DOUBLE", "its share of the earlier period's compared documents; 0.08 is 8%"),
     Column("share_recent", "DOUBLE", "its share of the recent period's"),
 )
+FORECAST = (
+    Column("p_new_high", "DOUBLE", "chance that its next three years' share tops both of the last two windows' by 25%"),
+    Column("growth", "DOUBLE", "the forecast's median change of its share from the last three years; 0.25 is +25%"),
+    Column("growth_low", "DOUBLE", "lower end of the range that holds the outcome nine times in ten"),
+    Column("growth_high", "DOUBLE", "upper end of that range"),
+)
 
 FINDINGS = Table(
     "findings",
@@ -33,6 +39,7 @@ FINDINGS = Table(
         Column("companies", "VARCHAR[]", "those that hold a real part of it then, the largest first"),
         Column("q_value", "DOUBLE", "the false discovery rate at which it would just be clear"),
         Column("novelty", "VARCHAR", "new or newly clear since the previous live run, else null"),
+        *FORECAST,
     ),
     key=("finding_id",),
 )
@@ -75,6 +82,7 @@ SUBTOPICS = Table(
         Column("name", "VARCHAR", "from its phrases", required=True),
         *COUNTS,
         Column("mixed", "BOOLEAN", "true if no name fits most of its documents"),
+        *FORECAST,
     ),
     key=("subtopic_id",),
 )

@@ -1,10 +1,11 @@
 """Patent trends, the evidence behind each, and the record of past calls."""
 
 from techtrend.core.tables import Column, Table
-from techtrend.core.tables.findings import COUNTS, SHARES
+from techtrend.core.tables.findings import COUNTS, FORECAST, SHARES
 
 _TREND_ID = Column("trend_id", "VARCHAR", "lasts from one live run to the next", required=True)
 _FAMILY_ID = Column("family_id", "VARCHAR", "a row of `families`", required=True, analysed_as="document_id")
+_P_NEW_HIGH, *_GROWTH = FORECAST
 
 TRENDS = Table(
     "trends",
@@ -12,13 +13,11 @@ TRENDS = Table(
     "one technology: a cluster of patent families and their key phrases",
     (
         _TREND_ID,
-        Column("rank", "INTEGER", "1 is the highest expected growth of share; null if muted"),
+        Column("rank", "INTEGER", "1 has the highest chance of a new high; null if muted"),
         Column("name", "VARCHAR", "from its phrases, or from edits.toml", required=True),
         Column("families", "INTEGER", "all its families, of any date", required=True, analysed_as="documents"),
         Column("share", "DOUBLE", "of the families in scope published in the recent window; 0.08 is 8%"),
-        Column("growth", "DOUBLE", "expected change of that share in the next window; 0.25 is +25%"),
-        Column("growth_low", "DOUBLE", "lower end of the 90% interval"),
-        Column("growth_high", "DOUBLE", "upper end of that interval"),
+        *_GROWTH,
         Column("status", "VARCHAR", "rising, fading, steady, unclear, too little evidence, or muted", required=True),
         Column(
             "recent_families", "INTEGER", "its families published in the recent window", analysed_as="recent_documents"
@@ -41,6 +40,7 @@ TRENDS = Table(
         *SHARES,
         Column("mixed", "BOOLEAN", "true if no name fits most of its recent documents"),
         Column("sentence", "VARCHAR", "the measured change that `status` describes, in counts and shares"),
+        _P_NEW_HIGH,
     ),
     key=("trend_id",),
 )
@@ -301,6 +301,14 @@ FAMILY_ACCOUNTING = Table(
 REPLAY, LIVE_CALLS = "replay", "live calls"
 """The subjects in `scores` of the calls made with no news filter or price gate."""
 
+_SHARE_EARLIER = Column("share_earlier", "DOUBLE", "its share of the three years before `share_before`'s, if any")
+_GRADED = (
+    Column("share_before", "DOUBLE", "its share of the three years up to the call, each document in its nearest trend"),
+    Column("share_after", "DOUBLE", "its share of the three years after"),
+    Column("hit", "BOOLEAN", "a new high: true if that is at least 1.25 times the higher of the two earlier shares"),
+)
+_PHRASE_HIT = Column("phrase_hit", "BOOLEAN", "the same for the documents that hold one of its first four key phrases")
+
 TREND_CALLS = Table(
     "trend_calls",
     "computed",
@@ -313,11 +321,28 @@ TREND_CALLS = Table(
         Column("rank", "INTEGER", "its place among that date's calls", required=True),
         Column("name", "VARCHAR", "the trend's name then"),
         Column("families_before", "INTEGER", "its families in the three years before", analysed_as="documents_before"),
-        Column("share_before", "DOUBLE", "its share of those years' families"),
-        Column("share_after", "DOUBLE", "its share of the families of the three years after"),
-        Column("hit", "BOOLEAN", "true if that share is at least 1.25 times the earlier one"),
+        *_GRADED,
+        _SHARE_EARLIER,
+        _PHRASE_HIT,
     ),
     newest_by=("origin",),
+)
+
+TREND_OUTCOMES = Table(
+    "trend_outcomes",
+    "computed",
+    "one trend that `backtest trends` graded at one date, with no news filter or price gate",
+    (
+        Column("call_date", "DATE", "the as-of date of the forecast", required=True),
+        Column("name", "VARCHAR", "the trend's name then", required=True),
+        Column("rank", "INTEGER", "its place among that date's graded trends; the first five are calls", required=True),
+        *FORECAST,
+        Column("documents_before", "INTEGER", "its documents in the three years up to the call"),
+        _SHARE_EARLIER,
+        *_GRADED,
+        _PHRASE_HIT,
+    ),
+    key=("call_date", "rank"),
 )
 
 TREND_TABLES = (

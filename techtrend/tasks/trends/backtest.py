@@ -4,21 +4,37 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 
+from techtrend.analysis.findings.periods import Periods, abstracts_start_or_stop
+from techtrend.analysis.forecast.known import Known
+from techtrend.analysis.forecast.model import COLUMNS
+from techtrend.analysis.forecast.outcomes import outcome_end
+from techtrend.analysis.learning.metrics import score_rows
+from techtrend.analysis.phrases.texts import title_of
+from techtrend.analysis.trends import grading
 from techtrend.analysis.trends.corpus import record_vectors
-from techtrend.analysis.trends.grading import can_be_graded, grade_calls, hit_rates, named_calls, outcome_end
 from techtrend.analysis.trends.growth import WINDOW_YEARS
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Ranking
 from techtrend.analysis.trends.ranking import data_end
 from techtrend.core.companies import known_companies
 from techtrend.core.documents import DocumentKind
 from techtrend.core.edits import Edits
+from techtrend.core.forecast_record import forecast_record
 from techtrend.core.notice import Notice
 from techtrend.core.step import Step
 from techtrend.core.tables.runs import SCORES
-from techtrend.core.tables.trends import COMPANY_PATENTS, LIVE_CALLS, REPLAY, TREND_CALLS, TREND_PATENTS, TRENDS
+from techtrend.core.tables.trends import (
+    COMPANY_PATENTS,
+    LIVE_CALLS,
+    REPLAY,
+    TREND_CALLS,
+    TREND_OUTCOMES,
+    TREND_PATENTS,
+    TRENDS,
+)
 from techtrend.storage.trend_history import live_calls, rows_of_run
 from techtrend.tasks.documents.field import news_in_scope
 from techtrend.tasks.documents.reading import read_records
@@ -33,6 +49,13 @@ _NEWS, _GATE, _BOTH = "news filter", "price gate", "news filter and price gate"
 _REPLAYED_YEARS = 10
 
 Companies = frozenset[str] | None
+
+
+class _Graded(NamedTuple):
+    """One date's trends with their outcomes, and each model's top five."""
+
+    trends: pd.DataFrame
+    calls: pd.DataFrame
 
 
 def grade_past_calls(context: Context) -> Step:
@@ -50,7 +73,7 @@ def grade_past_calls(context: Context) -> Step:
             for run, day in past.itertuples(index=False):
                 trends, members = (t.as_analysed(rows_of_run(warehouse, t, run)) for t in (TRENDS, TREND_PATENTS))
                 followed = None if selection.everyone else companies[run]
-                graded += _graded(context, trends, members, documents, followed, day)
+                graded += _graded(context, trends, _with_texts(members, documents), documents, followed, day)
         step.parts |= {TREND_CALLS: ["live"], SCORES: [f"trends|{LIVE_CALLS}"]}
         _record(step, "live", {(LIVE_CALLS, UNFILTERED): graded})
     return step
@@ -72,6 +95,7 @@ def replay_trends(context: Context, *, since: int | None = None, until: int | No
         subjects = {variant: REPLAY if variant == UNFILTERED else f"{REPLAY}, {variant}" for variant in graded}
         step.parts |= {TREND_CALLS: ["replay"], SCORES: [f"trends|{subject}" for subject in subjects.values()]}
         _record(step, "replay", {(subjects[variant], variant): calls for variant, calls in graded.items()})
+        _record_outcomes(step, [one.trends for one in graded[UNFILTERED]], selection.kind)
         step.notices += _gaps(graded, selection.kind)
     return step
 
@@ -88,7 +112,7 @@ def _gradable_years(published: pd.Series) -> range:
         return range(0)
     end = data_end(published)
     last = end.year - WINDOW_YEARS
-    return range(published.min().year + 1, last + can_be_graded(pd.Timestamp(last, 12, 31), end))
+    return range(published.min().year + 1, last + grading.can_be_graded(pd.Timestamp(last, 12, 31), end))
 
 
 def _variants(then: Context, filers: set[str]) -> Iterator[tuple[str, frozenset[str]]]:
@@ -101,7 +125,7 @@ def _variants(then: Context, filers: set[str]) -> Iterator[tuple[str, frozenset[
     month_ago = pd.Timestamp(then.run.as_of) - pd.Timedelta(days=31)
     stories = news_in_scope(then, then.read("news"))
     if (stories["published_at"] > month_ago).any():
-        signals = bursting_companies(stories, companies, then.settings.news)
+        signals = bursting_companies(stories, companies, then.settings.news, encoder=then.encoder)
         kept[_NEWS] = filers & set(signals["company"][signals["selected"]])
     prices = dict(list(then.read("prices").groupby("ticker")))
     listed = {c.name: prices[c.ticker] for c in companies if c.name in filers and c.ticker in prices}
@@ -128,15 +152,19 @@ def _rankings(selection: Selection, then: Context) -> dict[str, tuple[Companies,
 
 def _grade(
     context: Context, documents: pd.DataFrame, origin: date, rankings: dict[str, tuple[Companies, Ranking]]
-) -> dict[str, list[pd.DataFrame]]:
-    day = pd.Timestamp(origin)
-    later, calls = documents[documents["publication_date"] > day], {}
-    for companies, ranking in dict(rankings.values()).items():
-        # The members are placed by the texts that they had then, not by a later version's.
-        as_they_were = pd.concat([ranking.members[later.columns], later])
-        members = ranking.members[TREND_PATENTS.analysed_names]
-        calls[companies] = _graded(context, ranking.trends, members, as_they_were, companies, day)
-    return {variant: calls[companies] for variant, (companies, _) in rankings.items()}
+) -> dict[str, list[_Graded]]:
+    graded = {
+        companies: _graded(context, ranking.trends, ranking.members, documents, companies, pd.Timestamp(origin))
+        for companies, ranking in dict(rankings.values()).items()
+    }
+    return {variant: graded[companies] for variant, (companies, _) in rankings.items()}
+
+
+def _with_texts(members: pd.DataFrame, documents: pd.DataFrame) -> pd.DataFrame:
+    """A stored run's members, found by record, since a document's id changes if an earlier member is loaded later."""
+    read = documents.filter(["source_ids", "text", "abstract", "load_ids", "weight"]).explode("source_ids")
+    members = members.merge(read.drop_duplicates("source_ids"), left_on="source_id", right_on="source_ids")
+    return members.sort_values("publication_date", kind="stable")
 
 
 def _graded(
@@ -146,20 +174,25 @@ def _graded(
     documents: pd.DataFrame,
     companies: Companies,
     day: pd.Timestamp,
-) -> list[pd.DataFrame]:
-    """The calls of one date, or nothing if these companies' documents do not cover the three years after it."""
+) -> list[_Graded]:
+    """One date's grades, or nothing if these companies' documents do not cover the three years after it."""
     later = _filed_by(documents[documents["publication_date"] > day], companies)
-    if len(later) < FEWEST_DOCUMENTS or not can_be_graded(day, data_end(later["publication_date"])):
+    if min(len(later), len(members)) < FEWEST_DOCUMENTS:
         return []
-    # By record, since a document's id changes if an earlier member is loaded later.
-    texts = documents[["source_ids", "text"]].explode("source_ids").drop_duplicates("source_ids")
-    members = members.merge(texts, left_on="source_id", right_on="source_ids")
-    if len(members) < FEWEST_DOCUMENTS:
+    if not grading.can_be_graded(day, data_end(later["publication_date"])):
         return []
-    later = later[later["publication_date"] <= outcome_end(day)]
-    vectors, later_vectors = (record_vectors(read_records(context, rows["text"].tolist())) for rows in (members, later))
-    calls = grade_calls(trends, members, vectors, later_vectors, day)
-    return [calls] if len(calls) else []
+    both = pd.concat([members, later[later["publication_date"] <= outcome_end(day)]], ignore_index=True)
+    if any(abstracts_start_or_stop(both, Periods.of_years(WINDOW_YEARS, end)) for end in (day, outcome_end(day))):
+        both["text"] = both["text"].map(title_of)
+    vectors = record_vectors(read_records(context, both["text"].tolist()))
+    labels, loads = pd.Index(trends["trend_id"]).get_indexer(both["trend_id"]), context.read("coverage")
+    outcomes = grading.trend_outcomes(both, vectors, labels, trends["key_phrases"], loads.set_index("load_id"), day)
+    graded = grading.callable_trends(trends[["name", "rank", "recent_documents", *COLUMNS]].join(outcomes))
+    if graded.empty:
+        return []
+    known = Known(members, vectors[: len(members)], data_end(members["publication_date"]))
+    rivals, graded = grading.rival_scores(known, labels[: len(members)], len(trends)), graded.assign(call_date=day)
+    return [_Graded(graded, grading.top_calls(graded, rivals))]
 
 
 def _filed_by(documents: pd.DataFrame, companies: Companies) -> pd.DataFrame:
@@ -168,17 +201,27 @@ def _filed_by(documents: pd.DataFrame, companies: Companies) -> pd.DataFrame:
     return documents.loc[[not companies.isdisjoint(own) for own in documents["companies"]]]
 
 
-def _record(step: Step, origin: str, graded: dict[tuple[str, str], list[pd.DataFrame]]) -> None:
+def _record(step: Step, origin: str, graded: dict[tuple[str, str], list[_Graded]]) -> None:
     calls, scores = [], []
     for (subject, variant), by_date in graded.items():
         if by_date:
-            calls.append(TREND_CALLS.as_stored(named_calls(pd.concat(by_date)).assign(origin=origin, variant=variant)))
-            scores.append(hit_rates(pd.concat(by_date), subject))
+            made = pd.concat(one.calls for one in by_date)
+            calls.append(TREND_CALLS.as_stored(grading.named_calls(made).assign(origin=origin, variant=variant)))
+            scores.append(grading.hit_rates(made, subject))
     for table, parts in ((TREND_CALLS, calls), (SCORES, scores)):
         step.frames[table] = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=table.column_names)
 
 
-def _gaps(graded: dict[str, list[pd.DataFrame]], kind: DocumentKind) -> Iterator[Notice]:
+def _record_outcomes(step: Step, by_date: list[pd.DataFrame], kind: DocumentKind) -> None:
+    """Every graded trend, and how well the ranges and chances held beside the base rate of other fields."""
+    step.frames[TREND_OUTCOMES] = TREND_OUTCOMES.as_stored(pd.concat(by_date or [pd.DataFrame()], ignore_index=True))
+    if len(graded := step.frames[TREND_OUTCOMES]):
+        measures = {grading.OURS: grading.forecast_measures(graded, forecast_record(kind).random_rate)}
+        rows = score_rows("trends", REPLAY, measures, graded["call_date"].dt.year)
+        step.frames[SCORES] = pd.concat([step.frames[SCORES], rows], ignore_index=True)
+
+
+def _gaps(graded: dict[str, list[_Graded]], kind: DocumentKind) -> Iterator[Notice]:
     if not graded[UNFILTERED]:
         needs = f"trends of ten {kind.many} before a year-end, and three years of {kind.name} after it"
         yield too_little(kind, f": a replay needs {needs}. Load a longer span with `techtrend ingest {kind.name}`.")
