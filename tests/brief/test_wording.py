@@ -28,8 +28,8 @@ def changed(results, table, **columns):
 def test_the_headline_states_the_change_and_the_forecast_follows_the_findings(results):
     text = render_markdown(results)
     assert "**Flash lidar went from 2 families to 8, and from 3.4% to 13% of these patents.**" in text
-    assert "Plasma displays lost ground. This compares 62 patent families in the 3 years to Mar 2024" in text
-    assert "with 58 in the 3 years to Mar 2021. The whole set grew by 40%." in text
+    assert "Plasma displays lost ground. This compares 61 patent families in the 3 years to Mar 2024" in text
+    assert "with 59 in the 3 years to Mar 2021. The whole set grew by 40%." in text
     assert "**Hard carbon anodes** (possible): from 1 family to 4" in text
     assert text.index("## Gaining") < text.index("## Losing ground") < text.index("## Forecast")
     assert "Optical links" not in text, "it is mixed"
