@@ -29,25 +29,33 @@ class Headline:
         if self.results.ranked_by_size:
             return f"The largest of {counted(len(trends.all), 'theme')}, by the published method"
         if lead and lead["confidence"] == "clear":
-            return f"{lead['name']} went {self._moved(lead)}"
+            return f"{lead['name']} went {', and '.join(filter(None, [self._counts(lead), self._shares(lead)]))}"
         if self._needed:
             return f"Too few {kind.name} to judge what changed: export about {number(self._needed)}"
         if lead:
-            return f"No change is clear yet, but {lead['plain_name']} may have {lead['direction']} ground"
+            maybe = f"{lead['plain_name']} may have {lead['direction']} ground"
+            return f"No change is clear yet, but {maybe}: {self._counts(lead) or self._shares(lead)}"
         if all(trend["status"] == "too little evidence" for trend in trends.all):
             return f"Too few recent {kind.name} to judge what changed"
         if trends.periods:
             return f"No technology's share of {self._whose()} changed beyond chance"
         return self._by_status()
 
-    def _moved(self, finding: Row) -> str:
-        shares = f"from {percent(finding['share_before'])} to {percent(finding['share_recent'])} of {self._whose()}"
+    def _shares(self, finding: Row) -> str:
+        whole = self._whose() if self.owner or self.results.field else "the total"
+        return f"from {percent(finding['share_before'])} to {percent(finding['share_recent'])} of {whole}"
+
+    def _counts(self, finding: Row) -> str:
+        """Empty where the whole field moved so much that the counts would seem to contradict the shares."""
         before, recent = finding["documents_before"] or 0, finding["documents_recent"] or 0
-        # Where the whole field moved the other way, the counts would seem to contradict the shares.
         if (recent > before) != (finding["direction"] == "gained") or recent == before:
-            return shares
-        first = self.results.kind.counted(before) if before else f"no {self.results.kind.many}"
-        return f"from {first} to {number(recent) if recent else 'none'}, and {shares}"
+            return ""
+        words = self.results.kind.counted if self.owner or self.results.field else self.results.counted
+        return (
+            f"from {words(before)} to {number(recent) if recent else 'none'}"
+            if before
+            else f"from none to {words(recent)}"
+        )
 
     def _whose(self) -> str:
         name = self.results.kind.name
@@ -123,5 +131,5 @@ class Headline:
         if self._needed:
             return f"Judging all but the largest changes takes about {self.results.counted(self._needed)}."
         if not (self.trends.periods or self.results.ranked_by_size or self._why_not):
-            return "No change was measured when these results were stored: run `techtrend trends` again to see it."
+            return "An earlier version stored these results. To see what changed, run `techtrend trends` again."
         return self._why_not

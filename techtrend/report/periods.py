@@ -25,9 +25,9 @@ class Period:
 
     @property
     def short(self) -> str:
-        """For a column's heading: its years if they are whole, else the month in which it ends."""
+        """For a column's heading: its years if they are whole, else its months, unbroken."""
         if not self._whole_years:
-            return f"to {month(self.last)}"
+            return f"{month(self.first)}–{month(self.last)}".replace(" ", "\N{NO-BREAK SPACE}")
         return str(self.first.year) if self.first.year == self.last.year else f"{self.first.year}–{self.last.year}"
 
     def __str__(self) -> str:
@@ -36,7 +36,7 @@ class Period:
             return self.short
         months = round((self.last - self.first).days / 30.44)
         length = counted(months, "month") if months % 12 or months <= 12 else f"{months // 12} years"
-        return f"{length} {self.short}"
+        return f"{length} to {month(self.last)}"
 
     @property
     def in_sentence(self) -> str:
@@ -59,7 +59,7 @@ class Periods:
 
     @property
     def heading(self) -> str:
-        return f"{self.before} → {self.recent.short.removeprefix('to ')}"
+        return f"{self.before} → {str(self.recent).rpartition(' to ')[2]}"
 
 
 def period_headings(periods: Periods | None, kind: DocumentKind) -> list[str]:

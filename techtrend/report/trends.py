@@ -81,6 +81,9 @@ class Trends:
         largest = [row for row in self.by_size if not row["mixed"]][:_FEATURED]
         if not (self.periods or self.results.ranked_by_size) and (rising := self.with_status("rising")):
             groups = {"Rising": rising[:_FEATURED], "Fading": self.with_status("fading")[::-1][:_FEATURED_FADING]}
+            groups["Largest of the rest"] = [row for row in largest if row["tone"] == "plain"][
+                : max(_FEATURED - len(rising), 0)
+            ]
             return {heading: rows for heading, rows in groups.items() if rows}
         return {"Largest": largest} if largest else {}
 

@@ -37,9 +37,15 @@ def change(value: float | None, unit: str = "%") -> str:
 
 def forecast_words(trend: Mapping[str, Any]) -> str:
     """A row of `trends` that has a forecast."""
-    words = f"share {change(trend['growth'])}"
-    if trend["growth_low"] is not None:
-        words += f" ({change(trend['growth_low'])} to {change(trend['growth_high'])})"
+    # As shares, since "+10%" beside a share reads as ten points.
+    now = trend["share"]
+    middle, low, high = (
+        percent(min(now * (1 + trend[name]), 1)) if now and trend[name] is not None else None
+        for name in ("growth", "growth_low", "growth_high")
+    )
+    words = f"share from {percent(now)} to about {middle}" if middle else f"share {change(trend['growth'])}"
+    if low and high:
+        words += f" ({low} to {high})"
     if trend["status"] == "fading" and trend["growth"] > 0:
         words += ", after a fall"
     return f"{percent(trend['p_new_high'])} chance of a new high; {words}" if trend["p_new_high"] else words

@@ -133,7 +133,7 @@ def test_numbers_sort_and_export_as_numbers(brief, open_page):
 def test_with_scripts_blocked_it_still_answers_and_leads_to_patents(brief, open_page):
     page = open_page(brief, scripts=False)
     expect(page.locator("h1")).to_have_text(
-        "Flash lidar went from 2 families to 8, and from 3.4% to 13% of these patents"
+        "Flash lidar went from 2 patent families to 8, and from 3.4% to 13% of the total"
     )
     first = page.locator(".ranked li").first
     expect(first).to_be_in_viewport(ratio=1)

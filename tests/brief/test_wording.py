@@ -27,7 +27,7 @@ def changed(results, table, **columns):
 
 def test_the_headline_states_the_change_and_the_forecast_follows_the_findings(results):
     text = render_markdown(results)
-    assert "**Flash lidar went from 2 families to 8, and from 3.4% to 13% of these patents.**" in text
+    assert "**Flash lidar went from 2 patent families to 8, and from 3.4% to 13% of the total.**" in text
     assert "Plasma displays lost ground. This compares 61 patent families in the 3 years to Mar 2024" in text
     assert "with 59 in the 3 years to Mar 2021. The whole set grew by 40%." in text
     assert "**Hard carbon anodes** (possible): from 1 family to 4" in text
@@ -45,7 +45,9 @@ def test_it_says_whether_the_whole_field_grew(results, growth, words):
 
 def test_with_nothing_clear_the_headline_claims_nothing(results):
     unsure = changed(results, FINDINGS, confidence="possible")
-    assert "**No change is clear yet, but flash lidar may have gained ground.**" in render_markdown(unsure)
+    assert "clear yet, but flash lidar may have gained ground: from 2 patent families to 8.**" in render_markdown(
+        unsure
+    )
     thin = render_markdown(changed(unsure, TREND_WINDOWS, documents_needed=600))
     assert "**Too few patents to judge what changed: export about 600.**" in thin
     assert "Forecast" not in thin
