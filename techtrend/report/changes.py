@@ -58,7 +58,7 @@ class Changes:
 
     def note(self) -> str:
         """What the changes are measured against. Empty for a first ranking or a replay, which have no last brief."""
-        window = self.results.first(trend_tables.TREND_WINDOWS)
+        window = self.results.window
         earlier = records(self.results.earlier[trend_tables.TREND_WINDOWS].head(1))
         if not (self.results.run.live and window):
             return ""

@@ -9,6 +9,7 @@ from techtrend.report.wording import counted, listed
 
 _NEARLY_ALL, _MOST, _REAL_PART = 0.9, 0.6, 0.1
 _TYPICAL = 6
+_SHOWN = ["family_id", "patent_id", "title", "url", "company", "publication_date"]
 
 
 def holders(documents: pd.DataFrame) -> list[tuple[str, int]]:
@@ -45,4 +46,4 @@ def typical(documents: pd.DataFrame, phrases: Sequence[str] = ()) -> list[Row]:
     ordered = documents.assign(named=named, folded=titles).sort_values(
         ["named", "closeness"], ascending=False, kind="stable"
     )
-    return records(ordered.drop_duplicates("folded").head(_TYPICAL))
+    return records(ordered.drop_duplicates("folded").head(_TYPICAL)[_SHOWN])

@@ -48,7 +48,7 @@ class News:
 
     def ahead_of_documents(self, owner: str | None) -> list[Row]:
         """For the first screen. One organisation's documents, or grants alone, cannot show that a subject has none."""
-        window = self.results.first(trend_tables.TREND_WINDOWS)
+        window = self.results.window
         return self.unpatented[:4] if window and not (owner or window["grants_only"]) else []
 
     def timeline(self) -> Axis:

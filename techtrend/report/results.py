@@ -63,13 +63,17 @@ class Results:
     def first(self, table: Table) -> Row | None:
         return next(iter(records(self[table].head(1))), None)
 
+    @cached_property
+    def window(self) -> Row | None:
+        return self.first(trend_tables.TREND_WINDOWS)
+
     @property
     def field(self) -> str | None:
         return self.run.scope.field
 
     @cached_property
     def kind(self) -> DocumentKind:
-        window = self.first(trend_tables.TREND_WINDOWS)
+        window = self.window
         return DOCUMENT_KINDS[(window and window["document_kind"]) or self.run.scope.document_kind or PATENTS.name]
 
     @property
@@ -87,7 +91,7 @@ class Results:
     @cached_property
     def documents(self) -> pd.DataFrame:
         """`trend_patents`. Where no periods were compared, those of the recent window have the period "recent"."""
-        members, window = self[trend_tables.TREND_PATENTS], self.first(trend_tables.TREND_WINDOWS)
+        members, window = self[trend_tables.TREND_PATENTS], self.window
         if window is None or window["period_recent_start"]:
             return members
         recent = members.publication_date >= pd.Timestamp(window["recent_start"])
@@ -96,13 +100,13 @@ class Results:
     @property
     def narrowed(self) -> bool:
         """Whether the trends are of named companies or of everyone, and so not of those that the news selected."""
-        window = self.first(trend_tables.TREND_WINDOWS)
+        window = self.window
         scope = self.run.scope_of(window["scope"]) if window else self.run.scope.standing
         return bool(scope.companies or scope.everyone)
 
     def asked_for(self, table: Table) -> bool:
         """Whether the user computed this table last, by its own command, and so wants to see it in any case."""
-        row, window = self.first(table), self.first(trend_tables.TREND_WINDOWS)
+        row, window = self.first(table), self.window
         later = row is not None and row["run_id"] > (window["run_id"] if window else 0)
         return window is None or (later and self.run.kind is RunKind.STEP)
 
@@ -124,7 +128,7 @@ class Results:
 
 def records(frame: pd.DataFrame) -> list[Row]:
     """Plain Python values, with None for every kind of missing one."""
-    return list(pa.Table.from_pandas(frame, preserve_index=False).to_pylist())
+    return list(pa.Table.from_pandas(frame, preserve_index=False, nthreads=1).to_pylist()) if len(frame) else []
 
 
 def grouped(rows: Iterable[Row], key: str) -> defaultdict[Any, list[Row]]:

@@ -28,7 +28,7 @@ _BESIDE_HIT_RATES = ("phrase_hit_rate", "range_coverage")
 class Trends:
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.window = results.first(trend_tables.TREND_WINDOWS)
+        self.window = results.window
         self.periods = Periods.of(self.window)
         rows = results.rows(trend_tables.TRENDS, "rank")
         self.muted = [row for row in rows if row["rank"] is None]
