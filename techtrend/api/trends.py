@@ -26,6 +26,9 @@ class Trends:
     findings: pd.DataFrame
     finding_documents: pd.DataFrame
     finding_series: pd.DataFrame
+    finding_timelines: pd.DataFrame
+    finding_leads: pd.DataFrame
+    research_gaps: pd.DataFrame
     trends: pd.DataFrame
     subtopics: pd.DataFrame
     trend_windows: pd.DataFrame

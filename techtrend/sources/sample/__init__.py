@@ -7,6 +7,7 @@ import tomlkit
 
 from techtrend.core.home import Home
 from techtrend.sources.sample.news import headlines
+from techtrend.sources.sample.papers import paper_table
 from techtrend.sources.sample.patents import lens_export
 from techtrend.sources.sample.prices import yahoo_history
 from techtrend.sources.sample.world import World, draw_world
@@ -23,6 +24,7 @@ def write_sample(home: Home, seed: int, today: date) -> World:
     for firm in world.firms:
         if firm.ticker:
             files["prices", firm.ticker] = yahoo_history(random, today)
+    files["papers", "synthetic-papers"] = paper_table(world, random, today)
     for (kind, name), rows in files.items():
         home.inbox(kind).mkdir(parents=True, exist_ok=True)
         rows.to_csv(home.inbox(kind) / f"{name}.csv", index=False)

@@ -10,6 +10,7 @@ from techtrend.analysis.phrases.texts import prose, says_something
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS
 from techtrend.core.companies import find_company, known_companies
 from techtrend.core.documents import DOCUMENT_KINDS, PAPERS, PATENTS, DocumentKind, Outcome
+from techtrend.core.edits import load_edits
 from techtrend.core.run import RunKind
 from techtrend.core.settings.patents import PatentSettings
 from techtrend.core.step import Step
@@ -67,7 +68,7 @@ def _filers_of(context: Context) -> Selection:
 def select_documents(context: Context, selection: Selection, step: Step | None = None) -> pd.DataFrame:
     """The `documents` view with each one's `companies`, `company`, `text` and `outcome`, and whether it is `used`."""
     settings, documents = context.settings.patents, context.documents(selection.kind)
-    rollup = ApplicantRollup(known_companies(context.settings))
+    rollup = ApplicantRollup(known_companies(context.settings), load_edits(context.home).organisations)
     filers = rollup.of_documents(documents, also=selection.companies, by_owner=settings.by_owner)
     documents = documents.assign(
         companies=pd.Series(filers, dtype=object),

@@ -10,7 +10,7 @@ from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.lineage import list_changes
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Parent, Ranking, find_trends
 from techtrend.core.companies import known_companies
-from techtrend.core.documents import DocumentKind
+from techtrend.core.documents import PAPERS, DocumentKind
 from techtrend.core.edits import Edits, load_edits
 from techtrend.core.fingerprint import fingerprint
 from techtrend.core.step import Step
@@ -25,6 +25,7 @@ from techtrend.tasks.documents.reading import read_corpus
 from techtrend.tasks.documents.selection import select_documents, selection_of
 from techtrend.tasks.runtime.context import Context
 from techtrend.tasks.trends.accounting import company_counts, outcome_counts, trend_notices
+from techtrend.tasks.trends.research import add_research
 
 _SHAPING_SETTINGS = {"phrase_rule", "phrases", "diversity", "clustering", "most_trends"}
 _NEARLY_ALL = 0.95
@@ -69,6 +70,7 @@ def rank_trends(context: Context) -> Step:
         step.frames |= {table: table.as_stored(rows) for table, rows in found.items()}
         step.notices += trend_notices(context, step, documents, selection)
         add_rivals(context, step, documents)
+        add_research(context, step, selection, used, lambda papers: rank_documents(context, PAPERS, papers, edits)[1])
     return step
 
 
