@@ -45,7 +45,7 @@ def timeline_chart(name: str, rows: list[Row]) -> Markup:
             hint = f"{row['year']}: {number(row['matches'])} of {number(row['total'])} {source}"
             top = floor + 0.62 * row["share"] / (peak or 1)
             plot.bar((row["year"], row["year"] + 1), (floor, top), _TONES[source], hint, gap=0.2)
-        words = f"{number(matches)} {source}" + (f", at most {percent(peak)} of a year's" if matches else "")
+        words = f"{number(matches)} {source}" + (f", peak share {percent(peak)}" if matches else "")
         plot.text(first, floor + 0.7, words, "count", dy=0)
     for year, words in ticks:
         plot.text(year, 0, words, "tick middle", dy=15)

@@ -68,7 +68,9 @@ def yearly_shares(texts: pd.DataFrame, matching: pd.Index) -> pd.DataFrame:
 
 
 def shown_years(timeline: pd.DataFrame) -> pd.DataFrame:
-    enough = timeline[timeline["total"] >= _FEWEST_IN_YEAR]
+    """Without the years in which a source has only just begun, whose few texts would make chance peaks."""
+    usual = timeline.groupby("source")["total"].transform("median")
+    enough = timeline[timeline["total"] >= np.maximum(_FEWEST_IN_YEAR, usual / 10)]
     return enough[enough["year"] > enough["year"].max() - YEARS]
 
 
@@ -104,7 +106,7 @@ def which_leads(timeline: pd.DataFrame, *, gained: bool) -> Lead:
     )
     rare = [source for source, years in sources.items() if years["matches"].sum() < _FEWEST_MATCHES]
     if level := [source for source in sources if source not in (*turns, *rare)]:
-        sentences.append(f"No year stands out as its {'rise' if gained else 'fall'} in {' or '.join(level)}.")
+        sentences.append(f"No one year shows a clear {'rise' if gained else 'fall'} in {' or '.join(level)}.")
     if rare:
         sentences.append(f"Too few {' or '.join(rare)} name it to tell.")
     return Lead(first if gap else None, gap, " ".join(sentences))

@@ -30,10 +30,9 @@ _YEARS_READ = 7
 def add_research(context: Context, step: Step, selection: Selection, used: pd.DataFrame, rank_papers: Rank) -> None:
     """Adds to the trends step, once that has its findings. `used` are the documents that it analysed."""
     step.frames |= {table: pd.DataFrame(columns=table.column_names) for table in RESEARCH_TABLES}
-    step.notices += [_sample_notice(used)] if (used["weight"] > 1).any() else []
     other = _other_documents(context, selection) if len(used) >= FEWEST_DOCUMENTS else used[:0]
     if len(other) < FEWEST_DOCUMENTS:
-        step.notices += [_how_to_add_patents(context)] if selection.kind is PAPERS else []
+        step.notices += [_only_papers(context, used)] if selection.kind is PAPERS and len(used) else []
         return
     _add_timelines(context, step, selection, other)
     if selection.kind is PAPERS:
@@ -114,16 +113,11 @@ def _gaps(
     return RESEARCH_GAPS.as_stored(gaps)
 
 
-def _how_to_add_patents(context: Context) -> Notice:
+def _only_papers(context: Context, papers: pd.DataFrame) -> Notice:
+    sample = f", of which it counts a random sample of about one in {papers['weight'].mean():,.0f}"
     route = "load an export with `techtrend ingest patents FILE`"
     if context.field:
         command = f"`techtrend init --field {shlex.quote(context.field)}`"
         route = f"open the Lens search that {command} prints, and save its export in the home's inbox/patents"
-    message = f"This rests on papers alone. To add patents, which show what companies mean to sell, {route}."
+    message = f"This rests on papers alone{sample * bool(papers['weight'].mean() >= 1.5)}. To add patents, {route}."
     return Notice("info", PATENTS.name, message, NoticeCode.ONLY_PAPERS)
-
-
-def _sample_notice(papers: pd.DataFrame) -> Notice:
-    sizes = f"{len(papers):,} papers are a random sample of about {round(papers['weight'].sum(), -2):,.0f}"
-    message = f"The {sizes}. Counts are those of the sample, and shares are estimates for all."
-    return Notice("info", PAPERS.name, message, NoticeCode.ONLY_PAPERS)
