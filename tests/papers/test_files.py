@@ -138,7 +138,7 @@ def test_the_publishers_line_is_cut_from_an_abstract(read):
 
 
 def test_a_record_that_is_cut_short_is_rejected_and_spares_the_others(read):
-    ris = "TY  - JOUR\nAU  - Lee, Ann\nTI  - Sodium\n  cells\nPY  - 2020///\nER  - \n\nTY  - JOUR\nTI  - Solid"
+    ris = "TY  - JOUR\nAU  - Lee, Ann\nTI  \u2013 Sodium\n  cells\nPY  - 2020///\nER  - \n\nTY  - JOUR\nTI  - Solid"
     bib = "@article{a, title={{S}odium cells}, year=2020, author={Lee, Ann}}\n@article{b, author={Lee, Ann}, title={So"
     for batch in (read(ris, "a.ris"), read(bib, "a.bib")):
         assert [*batch.rows["title"]] == ["Sodium cells"] and "cut short" in batch.rejected["reason"][0]

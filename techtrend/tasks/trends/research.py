@@ -9,10 +9,10 @@ import pandas as pd
 
 from techtrend.analysis.phrases.matching import holds
 from techtrend.analysis.trends import timelines
-from techtrend.analysis.trends.attention import _on_topic
+from techtrend.analysis.trends.attention import stories_on
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Ranking
 from techtrend.core.documents import PAPERS, PATENTS
-from techtrend.core.notice import Notice, NoticeCode
+from techtrend.core.notice import Notice
 from techtrend.core.step import Step
 from techtrend.core.tables.findings import FINDING_DOCUMENTS, FINDING_SERIES, FINDINGS
 from techtrend.core.tables.research import FINDING_LEADS, FINDING_TIMELINES, RESEARCH_GAPS, RESEARCH_TABLES
@@ -72,7 +72,7 @@ def _add_timelines(context: Context, step: Step, selection: Selection, other: pd
     for finding, terms in zip(findings.itertuples(), searches, strict=True):
         own = series[series["finding_id"] == finding.finding_id].dropna(subset="share")
         own = own.assign(year=own["period_start"].dt.year, matches=own["documents"], total=own["all_documents"])
-        stories = _on_topic(named, terms, ", ".join(finding.key_phrases), context.encoder)
+        stories = stories_on(named, terms, ", ".join(finding.key_phrases), context.encoder)
         sources = {
             selection.kind.name: own[["year", "matches", "total", "share"]],
             (PATENTS if selection.kind is PAPERS else PAPERS).name: timelines.yearly_shares(
@@ -120,4 +120,4 @@ def _only_papers(context: Context, papers: pd.DataFrame) -> Notice:
         command = f"`techtrend init --field {shlex.quote(context.field)}`"
         route = f"open the Lens search that {command} prints, and save its export in the home's inbox/patents"
     message = f"This rests on papers alone{sample * bool(papers['weight'].mean() >= 1.5)}. To add patents, {route}."
-    return Notice("info", PATENTS.name, message, NoticeCode.ONLY_PAPERS)
+    return Notice("warning", PATENTS.name, message)

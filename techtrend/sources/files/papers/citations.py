@@ -13,6 +13,8 @@ Record = dict[str, Any]
 
 CUT_SHORT = "the record is cut short"
 _MEDLINE_FIELD = re.compile(r"(?=.{4}- )([A-Z]{2,4}) *- (.*)")
+# A word processor turns the hyphen after a tag into a dash.
+_TYPESET_DASH = re.compile(r"^([A-Z][A-Z\d ]{3})[\u2013\u2014]")
 _CORRESPONDING = re.compile(r"(?i).*\((?:corresponding|reprint) author\),")
 _LEADING_NAME = re.compile(r"([^,;]+), [^,;]+(?:, (?:Jr|Sr|I+)\.?)?[,;] ")
 
@@ -132,6 +134,7 @@ def _blocks(text: str, opening: str) -> Iterator[tuple[int, list[str]]]:
     start, lines = 0, []
     for number, raw in enumerate(lines_of(text), 1):
         line = raw.lstrip("\ufeff").replace("\xa0", " ").rstrip("\r\n")
+        line = _TYPESET_DASH.sub(r"\1-", line)
         if line.startswith(opening):
             if start:
                 yield start, lines
