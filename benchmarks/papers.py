@@ -3,7 +3,7 @@
     python -m benchmarks.papers [HISTORY...]
 
 A loopback OpenAlex, with the keyless quota, answers every search with one real history. The first five findings from
-its sample are compared with those from the history loaded as a file. Two findings agree if they have one direction,
+its sample are compared with those from all of the history, loaded as a file. Two findings agree if they have one direction,
 and most of the papers of one of them are the other's too.
 """
 
@@ -40,7 +40,7 @@ def findings_of(home, about, as_of, file=None):
     if cache := os.environ.get("BENCHMARK_CACHE"):
         (home / "cache").symlink_to(cache)
     techtrend.ingest("papers", *([file] if file else []), home=home)
-    found = techtrend.trends(field="mine", all=True, as_of=as_of, home=home, offline=True)
+    found = techtrend.trends(field=None if file else "mine", all=True, as_of=as_of, home=home, offline=True)
     titles = dict(techtrend.sql("SELECT paper_id, title FROM papers", home=home).rows)
     papers = found.finding_documents["document_id"].map(titles).groupby(found.finding_documents["finding_id"]).agg(set)
     return found.findings.assign(papers=found.findings["finding_id"].map(papers)), set(titles.values())

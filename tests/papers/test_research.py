@@ -55,7 +55,7 @@ def test_papers_stand_beside_patents_and_take_their_place_where_there_are_none(h
     techtrend.ingest("papers", path, home=home.root)
     patents = techtrend.trends(all=True, home=home.root)
     assert patents.trend_windows["document_kind"].tolist() == ["patents"]
-    gains = patents.findings.query("direction == 'gained'").merge(patents.finding_leads)
+    gains = patents.findings.query("direction == 'gained'").merge(patents.finding_leads, on="finding_id")
     assert gains["leader"][0] == "papers"
     assert set(patents.finding_timelines["source"]) == {"patents", "papers", "headlines"}
     assert patents.research_gaps["name"].tolist() == ["Mycelium composite"]

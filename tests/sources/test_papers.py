@@ -6,6 +6,7 @@ from techtrend.core.documents import PAPERS
 from techtrend.core.run import utc_now
 from techtrend.sources.budget import OutOfTime
 from techtrend.sources.services import arxiv, openalex
+from techtrend.tasks.documents.selection import Selection, select_documents
 from techtrend.tasks.health.online import probe_sources
 from techtrend.tasks.runtime.context import reading
 from tests.services.papers import Paper
@@ -157,3 +158,12 @@ def test_the_doctor_asks_both(services, settings, home):
     services.openalex.papers = services.arxiv.papers = batteries({utc_now().date() - timedelta(days=3): 2})
     verdicts = {source: verdict for source, verdict, _ in probe_sources(reading(home=home.root, even_if_empty=True))}
     assert verdicts["OpenAlex"] == verdicts["arXiv"] == "working"
+
+
+def test_what_a_fields_search_found_is_inside_unless_it_is_plainly_not(fetched, services, home):
+    titles = ["Dendrite growth on zinc anodes", "Courtship songs of Andean hummingbirds"]
+    services.openalex.papers = [Paper(number, date(YEAR - 1, 5, 6), title) for number, title in enumerate(titles)]
+    services.openalex.all_match = True
+    fetched("papers")
+    documents = select_documents(reading(home=home.root, field="cells"), Selection(everyone=True, kind=PAPERS))
+    assert documents["used"].tolist() == [True, False]

@@ -1,5 +1,7 @@
 """Which documents and headlines are inside a field."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -13,7 +15,7 @@ from techtrend.core.tables.fields import FIELD_EDGES
 
 # A headline is short, so one shared word brings it closer than it would a document.
 _DOCUMENT_LINE, _HEADLINE_LINE = 0.31, 0.38
-_NAMED_IN_TITLE, _NAMED_ANYWHERE = 0.1, 0.05
+_NAMED_IN_TITLE, _NAMED_ANYWHERE, _FOUND_BY_SEARCH = 0.1, 0.05, 0.2
 _WEIGHT_OF_CLASSES, _NEUTRAL_SUPPORT, _PRIOR_OUTSIDERS = 0.5, 0.3, 5
 _BEYOND_CLAUSE = 0.1
 _SHOWN_EACH_SIDE = 8
@@ -21,8 +23,13 @@ _SHOWN_EACH_SIDE = 8
 _CLAIM_FORM = r"(?i)(?:[,;]|\band) (?:(?:a|non-transitory|computer|readable)[ -])*storage medi(?:um|a)\b"
 
 
-def judge_documents(documents: pd.DataFrame, field: FieldSettings, encoder: Encoder) -> pd.DataFrame:
-    """Per document: its `closeness`, whether it is `inside`, and whether that was decided `by_meaning`."""
+def judge_documents(
+    documents: pd.DataFrame, field: FieldSettings, encoder: Encoder, searched: Sequence[bool] | bool = False
+) -> pd.DataFrame:
+    """Per document: its `closeness`, whether it is `inside`, and whether that was decided `by_meaning`.
+
+    Those that the field's own search found are `searched`, and stay inside unless they are plainly about something else.
+    """
     titles = documents["title"].astype("str").str.replace(_CLAIM_FORM, "", regex=True)
     # A document says what it is, but seldom what it is for.
     closeness = _closeness(document_texts(documents.assign(title=titles)), field, _clauses(field)[:1], encoder)
@@ -32,6 +39,7 @@ def judge_documents(documents: pd.DataFrame, field: FieldSettings, encoder: Enco
     closeness += _WEIGHT_OF_CLASSES * (
         _class_support(documents["classes"], closeness >= _DOCUMENT_LINE) - _NEUTRAL_SUPPORT
     )
+    closeness += _FOUND_BY_SEARCH * np.asarray(searched)
     classed = documents["classes"].map(lambda symbols: any(map(field.has_class, symbols))).astype(bool)
     return _judge(documents["text"], pd.Series(closeness, documents.index), _DOCUMENT_LINE, classed, field)
 

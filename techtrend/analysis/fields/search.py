@@ -9,12 +9,18 @@ import pandas as pd
 from techtrend.analysis.phrases.matching import holds
 from techtrend.analysis.phrases.plurals import singular
 from techtrend.analysis.phrases.vocabulary import FUNCTION_WORDS, GENERIC_WORDS, VAGUE_MODIFIERS
+from techtrend.core.fingerprint import fingerprint
 from techtrend.core.settings.fields import FieldSettings
 
 Terms = tuple[str, ...]
 """Words or phrases, all of which a text must hold."""
 
 _WORD = re.compile(r"\w[\w+#-]*")
+
+
+def search_name(name: str, field: FieldSettings) -> str:
+    """Part of the name of each sample that is fetched for the field. One that is reworded starts afresh."""
+    return f"{name} {fingerprint(field.about, field.keywords)[:8]}"
 
 
 def word_groups(field: FieldSettings) -> list[list[str]]:

@@ -46,6 +46,7 @@ _WORKS = f"""
         list_sort(list_distinct(flatten(list(company_affiliations)))) AS company_affiliations,
         coalesce(min(coalesce(weight, 1)) FILTER (usable), 1)::DOUBLE AS weight,
         bool_or(usable) AS usable,
+        list_sort(list_distinct(list(coalesce(sample, harvest)))) AS found_by,
         list_sort(list_distinct(list(paper_id))) AS paper_ids,
         list_sort(list_distinct(list(load_id))) AS load_ids
     FROM (
@@ -74,7 +75,7 @@ DOCUMENTS = {
             published AS publication_date, NULL::DATE AS priority_date,
             date_precision = 'year' AS dated_by_year, weight,
             affiliations AS filers, company_affiliations AS company_filers, []::VARCHAR[] AS owners,
-            categories AS classes, coalesce('https://doi.org/' || doi, url) AS url, load_ids, venue, cited_by,
+            categories AS classes, coalesce('https://doi.org/' || doi, url) AS url, load_ids, venue, cited_by, found_by,
             if(usable, NULL, '{Outcome.UNFINISHED}') AS left_out
         FROM ({_IDENTIFIED}) ORDER BY publication_date, document_id
     """

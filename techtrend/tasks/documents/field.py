@@ -3,6 +3,7 @@
 import pandas as pd
 
 from techtrend.analysis.fields.membership import edges, judge_documents, judge_stories
+from techtrend.analysis.fields.search import search_name
 from techtrend.core.documents import DocumentKind
 from techtrend.core.privacy import feed_name
 from techtrend.core.step import Step
@@ -27,7 +28,10 @@ def documents_in_field(
     """As `news_in_scope`, for rows of the `documents` view with their `text`. The index is kept."""
     if not context.field:
         return documents
-    judged = judge_documents(documents, context.settings.fields[context.field], context.encoder)
+    field = context.settings.fields[context.field]
+    search, found_by = search_name(context.field, field), documents.get("found_by")
+    searched = found_by is not None and [any(search in name for name in names) for names in found_by]
+    judged = judge_documents(documents, field, context.encoder, searched)
     return _inside(documents, judged, kind.name, step)
 
 

@@ -6,10 +6,9 @@ from functools import partial
 
 import pandas as pd
 
-from techtrend.analysis.fields.search import Terms, holds_the_words, wordings
+from techtrend.analysis.fields.search import Terms, holds_the_words, search_name, wordings
 from techtrend.analysis.phrases.texts import gist
 from techtrend.core.batch import Batch
-from techtrend.core.fingerprint import fingerprint
 from techtrend.core.notice import Notice
 from techtrend.core.settings.fields import FieldSettings
 from techtrend.core.tables.papers import PAPERS
@@ -31,8 +30,7 @@ def jobs(fetch: Fetch) -> Iterator[Job]:
     chosen = sources.chose("openalex") or bool(context.home.secret(openalex.KEY))
     first_year, today = context.run.as_of.year - sources.paper_years, datetime.combine(fetch.now, time())
     for name, field in fields.items():
-        # A field that is reworded starts afresh.
-        search = f"{name} {fingerprint(field.about, field.keywords)[:8]}"
+        search = search_name(name, field)
         if sources.openalex:
             yield Job(openalex.NAME, name, _sample(fetch, name, f"openalex {search}", first_year), chosen=chosen)
         for category in field.arxiv:
