@@ -3,8 +3,8 @@
     python -m benchmarks.papers [HISTORY...]
 
 A loopback OpenAlex, with the keyless quota, answers every search with one real history. The first five findings from
-its sample are compared with those from all of the history, loaded as a file. Two findings agree if they have one direction,
-and most of the papers of one of them are the other's too.
+its sample are compared with those from all of the history, loaded as a file. Two findings agree if they have one
+direction, and most of the papers of one of them are the other's too.
 """
 
 import os

@@ -161,9 +161,9 @@ def test_the_doctor_asks_both(services, settings, home):
 
 
 def test_what_a_fields_search_found_is_inside_unless_it_is_plainly_not(fetched, services, home):
-    titles = ["Dendrite growth on zinc anodes", "Courtship songs of Andean hummingbirds"]
+    titles = ["Lithium battery cathodes", "Dendrite growth on zinc anodes", "Courtship songs of Andean hummingbirds"]
     services.openalex.papers = [Paper(number, date(YEAR - 1, 5, 6), title) for number, title in enumerate(titles)]
     services.openalex.all_match = True
     fetched("papers")
     documents = select_documents(reading(home=home.root, field="cells"), Selection(everyone=True, kind=PAPERS))
-    assert documents["used"].tolist() == [True, False]
+    assert documents["used"].tolist() == [True, True, False]

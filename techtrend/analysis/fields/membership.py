@@ -28,7 +28,7 @@ def judge_documents(
 ) -> pd.DataFrame:
     """Per document: its `closeness`, whether it is `inside`, and whether that was decided `by_meaning`.
 
-    Those that the field's own search found are `searched`, and stay inside unless they are plainly about something else.
+    Those that the field's own search found are `searched`, and stay inside unless they are plainly off its subject.
     """
     titles = documents["title"].astype("str").str.replace(_CLAIM_FORM, "", regex=True)
     # A document says what it is, but seldom what it is for.

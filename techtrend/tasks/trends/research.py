@@ -12,7 +12,7 @@ from techtrend.analysis.trends import timelines
 from techtrend.analysis.trends.attention import stories_on
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Ranking
 from techtrend.core.documents import PAPERS, PATENTS
-from techtrend.core.notice import Notice
+from techtrend.core.notice import Notice, NoticeCode
 from techtrend.core.step import Step
 from techtrend.core.tables.findings import FINDING_DOCUMENTS, FINDING_SERIES, FINDINGS
 from techtrend.core.tables.research import FINDING_LEADS, FINDING_TIMELINES, RESEARCH_GAPS, RESEARCH_TABLES
@@ -120,4 +120,4 @@ def _only_papers(context: Context, papers: pd.DataFrame) -> Notice:
         command = f"`techtrend init --field {shlex.quote(context.field)}`"
         route = f"open the Lens search that {command} prints, and save its export in the home's inbox/patents"
     message = f"This rests on papers alone{sample * bool(papers['weight'].mean() >= 1.5)}. To add patents, {route}."
-    return Notice("warning", PATENTS.name, message)
+    return Notice("info", PATENTS.name, message, NoticeCode.ONLY_PAPERS)
