@@ -36,6 +36,10 @@ SETS = {
     "drug-delivery": ("papers", "histories/papers/drug-delivery-jcr.parquet", "2020-12-31"),
     "AISTATS": ("papers", "histories/papers/ml-theory-aistats-colt.parquet", "2024-12-31"),
     "ECCV": ("papers", "histories/papers/vision-eccv.parquet", "2018-12-31"),
+    "robotics": ("papers", "histories/papers/robotics-icra-iros.parquet", "2023-12-31"),
+    "visualization": ("papers", "histories/papers/visualization-ieee-vis.parquet", "2016-12-31"),
+    "NeurIPS": ("papers", "histories/papers/ml-neurips.parquet", "2018-12-31"),
+    "US-grants": ("patents", "histories/patents/uspto-random-10k.parquet", "2018-12-31"),
 }
 FIRST, SHOWN_TITLES = 5, 9
 
@@ -110,8 +114,8 @@ def measure(name, measures, options):
         with open_run("benchmark", scope=Scope(everyone=True), home=home, as_of=as_of) as context:
             selection = selection_of(context)
             documents = select_documents(context, selection).query("used")
-            # The last twelve years hold both periods, and spare the time of reading the rest.
-            documents = documents[documents["publication_date"] > pd.Timestamp(as_of) - pd.DateOffset(years=12)]
+            # The last ten years hold both periods, and spare the time of reading the rest.
+            documents = documents[documents["publication_date"] > pd.Timestamp(as_of) - pd.DateOffset(years=10)]
             for one in measures:
                 one(name, lambda rows: rank_documents(context, selection.kind, rows, Edits())[1], documents, options)
 

@@ -61,10 +61,10 @@ def find_changes(
     by_trend = one_hot(members["label"].to_numpy(), len(trends))
     groups = vstack([by_trend, one_hot(members["subtopic"].to_numpy(), len(subtopics)), terms.documents], "csr")
     phrases = pd.DataFrame({"name": [as_name(own[0]) for own in terms.spellings], "spellings": terms.spellings})
-    phrases = phrases.assign(whole=terms.whole, mixed=False, muted=False)
+    phrases = phrases.assign(whole=terms.whole, used_as_technique=terms.used_as_technique, mixed=False, muted=False)
     parts = {"trend": trends, "subtopic": subtopics, "phrase": phrases}
     candidates = pd.concat([rows.assign(kind=kind) for kind, rows in parts.items()], ignore_index=True)
-    candidates = candidates.fillna({"whole": 1.0}).join(measure_change(groups, comparison))
+    candidates = candidates.fillna({"whole": 1.0, "used_as_technique": 0.0}).join(measure_change(groups, comparison))
     candidates["q_value"] = q_values(candidates["p_value"], candidates["kind"])
 
     muted = groups @ (comparison.compared * trends["muted"].to_numpy(float)[members["label"]])

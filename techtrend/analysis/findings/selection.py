@@ -1,17 +1,17 @@
 """Choosing the findings among all the groups that were tested, and putting them in order."""
 
-import re
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import expit, logit
 
 from techtrend.analysis.findings.change import FALSE_DISCOVERY_RATE, Comparison
 from techtrend.analysis.findings.terms import FEWEST_DOCUMENTS
 from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS
 from techtrend.analysis.trends.corpus import Corpus
+from techtrend.analysis.trends.fit import FITS_MOST, describes
 from techtrend.analysis.trends.space import one_hot, unit
 from techtrend.analysis.trends.technologies import chance_of_technology
 from techtrend.core.interfaces import Encoder, Vectors
@@ -24,9 +24,10 @@ _MOST, _FILLED_TO = {True: 15, False: 8}, {True: 6, False: 3}
 _LEAST_SPECIFIC = 0.45
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
 _WEIGHT_OF_CLUSTERS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
-_FITS_MOST, _AS_LARGE = 2 / 3, 0.7
-# Cosines: of a name to a document, and to another name.
-_RELATED, _DESCRIBES, _LIKE_NAMES = 0.3, 0.45, 0.55
+_AS_LARGE = 0.7
+_ODDS_OF_A_TECHNIQUE = 2
+# Cosines: of a name to the mean of all documents, and to another name.
+_WHOLE_FIELD, _LIKE_NAMES = 0.75, 0.55
 _WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION, _WEIGHT_OF_ONE_WORD = 0.6, 0.5, 0.6
 _SAME_DOCUMENTS, _SAME_SUBJECT, _SAME_SUBJECT_AND_WORDS = 0.5, 0.85, 0.6
 
@@ -52,11 +53,11 @@ def select_findings(
     subjects = own @ corpus.vectors / own.sum(axis=1)[:, None] - corpus.vectors[comparison.compared].mean(axis=0)
     meanings = encoder(found["name"].str.lower().tolist())
     found["specific"] = _specificity(found, meanings, subjects, own.sum(axis=1))
-    found["specific"] *= chance_of_technology(meanings, encoder)
-    fit = np.array(
-        [_fit(found.iloc[place], meanings[place], own[[place]], corpus, comparison) for place in range(len(found))]
-    )
-    found["specific"] *= fit >= _FITS_MOST
+    technique = found.groupby(found["name"].map(phrase_key))["used_as_technique"].transform("max")
+    found["specific"] *= expit(logit(chance_of_technology(meanings, encoder)) + _ODDS_OF_A_TECHNIQUE * technique)
+    found["specific"] *= _fit(found, meanings, own, corpus, comparison) >= FITS_MOST
+    # A name that describes the whole corpus is the field's own, and no news.
+    found["specific"] *= np.clip((_WHOLE_FIELD - meanings @ unit(corpus.vectors.mean(axis=0)[None])[0]) / 0.1, 0, 1)
     against_count = (found["documents_recent"] > found["documents_before"]) != found["gained"]
     found["score"] = (
         found["size"]
@@ -119,18 +120,15 @@ def _specificity(found: pd.DataFrame, meanings: Vectors, subjects: NDArray, size
     )
 
 
-def _fit(candidate: pd.Series, meaning: Vectors, group: csr_array, corpus: Corpus, comparison: Comparison) -> float:
-    """The part of its documents that hold its name's words, or are close to it. With its first word, less will do."""
-    if candidate["kind"] == "phrase":
-        return 1.0
-    rows = group.indices[
-        (group.data > 0) & (comparison.recent if candidate["gained"] else comparison.before)[group.indices]
-    ]
-    texts, closeness = corpus.documents["text"].iloc[rows].str.lower(), corpus.vectors[rows] @ meaning
-    # By their first letters, so that "cooled" counts for "cooling".
-    stems = (re.escape(word[: max(4, len(word) - 3)]) for word in phrase_key(candidate["name"]).split())
-    held = [texts.str.contains(f"(?:^|[^a-z]){stem}").to_numpy() for stem in stems]
-    return float(np.mean(np.logical_and.reduce(held) | (closeness >= np.where(held[0], _RELATED, _DESCRIBES))))
+def _fit(found: pd.DataFrame, meanings: Vectors, groups: csr_array, corpus: Corpus, comparison: Comparison) -> NDArray:
+    """The part of its documents that each name describes, in the period in which it has the larger share."""
+    texts, parts = corpus.documents["text"].to_numpy(), []
+    for place, candidate in enumerate(found.itertuples()):
+        own = groups[[place]].nonzero()[1]
+        rows = own[(comparison.recent if candidate.gained else comparison.before)[own]]
+        spellings = candidate.spellings if candidate.kind == "phrase" else [candidate.name]
+        parts.append(describes(spellings, meanings[place], texts[rows], corpus.vectors[rows]))
+    return np.array(parts)
 
 
 def _breadth(groups: csr_array, gained: NDArray, members: pd.DataFrame, comparison: Comparison) -> NDArray:

@@ -22,6 +22,8 @@ _MOSTLY = 0.7
 _EMPTY_HEADS = GENERIC_HEADS | (HANDLED_THINGS & GENERIC_WORDS)
 _SAME_SUBJECT = 0.3
 _WORD = re.compile(r"[^\W_]+|[,;:.()]")
+_MEANS = re.compile(r"(?i)\b(?:using|via|based on) (?:\S+ ?){1,5}|\S+ \S+(?=[ -]based)")
+_OFTEN_A_MEANS = 0.25
 _INITIALS = re.compile(r"[A-Z]{2,6}")
 
 
@@ -33,6 +35,8 @@ class Terms:
     """Terms by documents: 1 where the term is in the title, or in one of the key phrases."""
     whole: NDArray[np.float64]
     """The part of a term's documents in which it ends a phrase, and does not merely qualify another noun."""
+    used_as_technique: NDArray[np.float64]
+    """From 0 to 1: whether titles say "using" it or "based on" it, or the documents give it an acronym."""
 
 
 def find_terms(corpus: Corpus, compared: NDArray[np.bool_]) -> Terms:
@@ -63,6 +67,13 @@ def find_terms(corpus: Corpus, compared: NDArray[np.bool_]) -> Terms:
     as_head = _matrix([frozenset().union(*map(ends, own)) for own in corpus.phrases], len(keys))
     whole = as_head @ compared.astype(float) / np.maximum(uses, 1)
 
+    means = _matrix([held_by(" , ".join(_MEANS.findall(title))) for title in titles], len(keys)) @ compared.astype(
+        float
+    )
+    technique = np.clip((means - 1) / np.maximum(_OFTEN_A_MEANS * titled, 2), 0, 1)
+    shortened = {"".join(_words(meaning)) for meaning in corpus.glossary.acronyms.values()}
+    technique[[key in shortened for key in keys]] = 1
+
     # Drafting style, such as "main body", is common in abstracts but is not what a title names.
     kept = (uses >= FEWEST_DOCUMENTS) & (titled >= _FEWEST_TITLES)
     for term in np.flatnonzero(kept):
@@ -70,7 +81,7 @@ def find_terms(corpus: Corpus, compared: NDArray[np.bool_]) -> Terms:
             is_fragment = uses[term] >= _MOSTLY * uses[part] and _words(names[term][0])[-1] not in _EMPTY_HEADS
             whole[part] *= not is_fragment
     rows = np.flatnonzero(kept & (whole > 0))
-    terms = Terms([names[row] for row in rows], documents[rows], whole[rows])
+    terms = Terms([names[row] for row in rows], documents[rows], whole[rows], technique[rows])
     return _with_acronyms(terms, corpus)
 
 
@@ -92,7 +103,7 @@ def _with_acronyms(terms: Terms, corpus: Corpus) -> Terms:
     rows = np.unique(joined)
     merging = csr_array((np.ones(len(joined)), (joined, np.arange(len(joined)))), shape=(len(joined),) * 2)[rows]
     documents = (merging @ terms.documents).sign()
-    return Terms([spellings[row] for row in rows], documents, terms.whole[rows])
+    return Terms([spellings[row] for row in rows], documents, terms.whole[rows], terms.used_as_technique[rows])
 
 
 def _words(text: str) -> list[str]:

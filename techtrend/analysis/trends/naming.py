@@ -12,18 +12,16 @@ from scipy.sparse import csr_array
 from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS, INITIALISMS, TECHNIQUES
 from techtrend.analysis.trends.corpus import Corpus
+from techtrend.analysis.trends.fit import FITS_MOST, describes, relates
 from techtrend.analysis.trends.space import Labels, centres, unit
 from techtrend.analysis.trends.technologies import chance_of_technology
-from techtrend.core.interfaces import Encoder, Vectors
+from techtrend.core.interfaces import Encoder
 
 _CONSIDERED = 30
 _KEY_PHRASES = 8
 _CHECKED = 12
 # A trend is named for what is published now. Older documents decide only where there is next to nothing recent.
 _WEIGHT_OF_OLDER, _FEWEST_RECENT = 0.15, 8
-_FITS_MOST = 2 / 3
-# Cosines: a name fits a document that is closer to it than most of the corpus is, within these bounds.
-_LOOSEST_FIT, _TIGHTEST_FIT, _CLOSER_THAN = 0.28, 0.42, 0.8
 _ACTIVITY = re.compile(r".{3}(ing|[st]ion|overy|ivery|sis|graphy|scopy|metry|apy|[en]ement|ssment|trol|fer|val)$")
 _ADJECTIVE = re.compile(r"(?<!mater)(ial|ous|less)$")
 
@@ -43,6 +41,7 @@ def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, recent: NDArray
     Only the corpus's `rows` are read, with these `labels`, and most of all those that are `recent`.
     """
     phrases, vectors = [corpus.phrases[row] for row in rows], corpus.vectors[rows]
+    texts = corpus.documents["text"].iloc[rows].to_numpy()
     weights = np.where(recent, 1, _WEIGHT_OF_OLDER)
     terms, uses = _uses(phrases, corpus.documents["title"].iloc[rows].tolist())
     membership = csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
@@ -73,11 +72,13 @@ def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, recent: NDArray
         score = np.array(list(shortlist.values())) * np.maximum(part @ meaning, 0.01) ** 3 * technical[label]
         checked, own = np.argsort(-score, kind="stable")[:_CHECKED], np.flatnonzero(labels == label)
         # The documents are in order of publication, so the last are the newest.
-        fit = np.zeros(len(score))
-        fit[checked] = _fit(part[checked], vectors[own[-max(recent[own].sum(), _FEWEST_RECENT) :]], vectors)
-        order = np.argsort(-score * np.clip(fit, 0.1, 0.8) ** 2, kind="stable")
-        ranked = [list(shortlist)[place] for place in order]
-        fitting = frozenset(term for term, part_fitted in zip(shortlist, fit, strict=True) if part_fitted >= _FITS_MOST)
+        newest, names = own[-max(recent[own].sum(), _FEWEST_RECENT) :], list(shortlist)
+        related, described = np.zeros((2, len(score)))
+        related[checked] = relates(part[checked], vectors[newest], vectors)
+        described[checked] = [describes([names[at]], part[at], texts[newest], vectors[newest]) for at in checked]
+        fit = np.clip(related, 0.1, 0.8) ** 2 * np.clip(described, 0.1, FITS_MOST)
+        ranked = [names[place] for place in np.argsort(-score * fit, kind="stable")]
+        fitting = frozenset(names[place] for place in checked if related[place] >= FITS_MOST)
         whole = {phrase for row in own for phrase in phrases[row]}
         wordings.append(Wording(ranked, [term for term in ranked if term in whole][:_KEY_PHRASES], fitting))
     return wordings
@@ -108,12 +109,6 @@ def as_name(term: str) -> str:
 
 def is_mixed(name: str, wording: Wording) -> bool:
     return phrase_key(name) not in map(phrase_key, wording.fitting)
-
-
-def _fit(terms: Vectors, documents: Vectors, corpus: Vectors) -> NDArray:
-    """For each term, the part of the `documents` that it describes."""
-    usual = np.quantile(corpus[:: len(corpus) // 2_000 + 1] @ terms.T, _CLOSER_THAN, axis=0)
-    return (documents @ terms.T >= np.clip(usual, _LOOSEST_FIT, _TIGHTEST_FIT)).mean(axis=0)
 
 
 def _names(terms: list[str]) -> Iterator[str]:
