@@ -41,10 +41,10 @@ def select_findings(
     """
     larger = candidates["documents_recent"].where(candidates["gained"], candidates["documents_before"])
     moved = np.abs(np.log(candidates["ratio"])) >= np.log(SMALLEST_RATIO)
-    found = candidates[moved & (larger >= FEWEST_DOCUMENTS) & (candidates["p_value"] < _POSSIBLE_P)]
-    found = found.assign(
-        larger=larger, size=np.sqrt(found["surprise"] * abs(found["share_recent"] - found["share_before"]))
-    )
+    found = candidates.assign(larger=larger)[
+        moved & (larger >= FEWEST_DOCUMENTS) & (candidates["p_value"] < _POSSIBLE_P)
+    ]
+    found = found.assign(size=np.sqrt(found["surprise"] * abs(found["share_recent"] - found["share_before"])))
     found = found.nlargest(_CONSIDERED, "size")
     if found.empty:
         return found.assign(confidence="possible")
@@ -91,7 +91,10 @@ def _best_statement(finding: pd.Series, alike: pd.DataFrame) -> pd.Series:
     as_good = alike[
         (((alike["kind"] == "phrase") & alike["name"].str.contains(" ")) | (namesake & (alike["kind"] == "trend")))
         & (alike["gained"] == finding["gained"])
-        & (alike["specific"] >= np.where(namesake, _LEAST_SPECIFIC, finding["specific"]))
+        & (
+            alike["specific"]
+            >= np.where(namesake, _LEAST_SPECIFIC, max(_LEAST_SPECIFIC, _AS_LARGE * finding["specific"]))
+        )
         & (alike["size"] >= _AS_LARGE * finding["size"])
         & (alike["larger"] > finding["larger"])
         & ((alike["confidence"] == "clear") | (finding["confidence"] == "possible"))
