@@ -129,7 +129,8 @@ class Headline:
 
     def _thin(self) -> str:
         if self._needed:
-            return f"Judging all but the largest changes takes about {self.results.counted(self._needed)}."
+            wanted = f"only a very large change can be told from chance. About {number(self._needed)} would do"
+            return f"With {self.results.counted(self._total)} in all, {wanted}."
         if not (self.trends.periods or self.results.ranked_by_size or self._why_not):
             return "An earlier version stored these results. To see what changed, run `techtrend trends` again."
         return self._why_not

@@ -49,7 +49,6 @@ class Trends:
             if trend["status"] == "too little evidence" or results.ranked_by_size:
                 # Its estimate is little but the prior, and would read as a forecast.
                 trend.update(growth=None, growth_low=None, growth_high=None, p_new_high=None)
-            trend.setdefault("p_new_high", None)
             if trend["news_growth"] is None:
                 trend["reading"] = None
             if not self.periods:
