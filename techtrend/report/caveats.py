@@ -84,7 +84,7 @@ class Caveats:
 
     def gaps(self) -> list[Gap]:
         """Failures first, then warnings, then what is missing. Too little evidence is the headline's to say."""
-        shown = (row for row in self.notices if row["level"] != "info" or row["code"] == "only_papers")
+        shown = (row for row in self.notices if row["level"] != "info" or row["code"] == NoticeCode.ONLY_PAPERS)
         gaps = [Gap("error", _OUTDATED)] * self.results.outdated
         gaps += [
             Gap(row["level"], row["text"] if "`" in row["text"] else with_plain_dates(row["text"]))

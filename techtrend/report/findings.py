@@ -10,10 +10,11 @@ from techtrend.report.holders import holders, typical, who
 from techtrend.report.periods import years_drawn
 from techtrend.report.results import Results, Row, grouped, top_of_each
 from techtrend.report.trends import Trends
-from techtrend.report.wording import capital, phrases_beside
+from techtrend.report.wording import capital, percent, phrases_beside
 
 _FIRST_GAINS, _FIRST_LOSSES = (5, 6), (3, 4)
 _HEADLINES = 6
+_FEWEST_TO_FORECAST = 10
 
 
 class Findings:
@@ -29,6 +30,7 @@ class Findings:
             key = row["finding_id"]
             years = years_drawn(series[key], trends.window)
             finding = describe_finding(row, years, documents[documents.finding_id == key])
+            finding["forecast"] = _forecast(row)
             finding.update(anchor=f"finding-{row['rank']}", trend=trends.by_id.get(row["trend_id"]))
             self.all.append(finding | {"news": news.get(key), "stories": stories[key]})
         self.gains, self.losses = (
@@ -53,6 +55,13 @@ class Findings:
 
     def within(self, trend_id: str) -> list[Row]:
         return [row for row in self.all if row["trend_id"] == trend_id]
+
+
+def _forecast(finding: Row) -> str | None:
+    """In words, where it has enough recent documents to go on."""
+    if finding["p_new_high"] is None or (finding["documents_recent"] or 0) < _FEWEST_TO_FORECAST:
+        return None
+    return f"{percent(finding['p_new_high'])} chance of a new high"
 
 
 def describe_finding(row: Row, years: Sequence[Row], documents: pd.DataFrame) -> Row:

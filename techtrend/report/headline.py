@@ -38,7 +38,8 @@ class Headline:
         if all(trend["status"] == "too little evidence" for trend in trends.all):
             return f"Too few recent {kind.name} to judge what changed"
         if trends.periods:
-            return f"No technology's share of {self._whose()} changed beyond chance"
+            compared = self.results.counted(int(self.results.documents.period.notna().sum()))
+            return f"No change stands out from chance in these {compared}"
         return self._by_status()
 
     def _shares(self, finding: Row) -> str:
@@ -122,10 +123,16 @@ class Headline:
         if growth is None:
             return f"Whether the whole {whole} grew cannot be told, since the sources do not cover both periods alike."
         if abs(growth) < _LEVEL:
-            return f"The whole {whole} stayed level."
-        if growth >= 1:
-            return f"The whole {whole} grew {growth + 1:.1f}-fold."
-        return f"The whole {whole} {'grew' if growth > 0 else 'shrank'} by {abs(growth):.0%}."
+            moved = "stayed level"
+        elif growth >= 1:
+            moved = f"grew {growth + 1:.1f}-fold"
+        else:
+            moved = f"{'grew' if growth > 0 else 'shrank'} by {abs(growth):.0%}"
+        # The counts just given may include a source that starts late or stops early, or be of a sample.
+        counted_growth = (window["documents_recent"] or 0) / (window["documents_before"] or 1) - 1
+        if abs(counted_growth - growth) > _LEVEL:
+            return f"Allowing for what the sources cover, the whole {whole} {moved}."
+        return f"The whole {whole} {moved}."
 
     def _thin(self) -> str:
         if self._needed:

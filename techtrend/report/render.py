@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from techtrend.core.documents import DOCUMENT_KINDS
 from techtrend.core.tables.trends import LIVE_CALLS, REPLAY
 from techtrend.core.text import printable
 from techtrend.report import company_charts, record, trend_charts, wording
@@ -24,6 +25,7 @@ from techtrend.report.news import News
 from techtrend.report.next_day import moods
 from techtrend.report.periods import period_headings
 from techtrend.report.privacy import source_name, without_places
+from techtrend.report.research import Research
 from techtrend.report.results import SHOWN_TABLES, Results, grouped, records
 from techtrend.report.summary import Summary
 from techtrend.report.trends import Trends
@@ -77,7 +79,9 @@ def _parts(results: Results) -> dict[str, Any]:
     mood = moods(results, [row["ticker"] for row in companies.followed if row["ticker"]])
     headlines = any(row["headlines"] for row in trends.all) or any(row["stories"] for row in findings.all)
     forecast_by_day = any(row["forecast"] for row in mood.values())
+    research = Research(results)
     shown = {
+        **dict.fromkeys(DOCUMENT_KINDS, research),
         results.kind.name: trends.all,
         "news": news.themes or headlines or any(row["bursts"] for row in companies.all),
         "prices": companies.priced or forecast_by_day,
@@ -99,6 +103,7 @@ def _parts(results: Results) -> dict[str, Any]:
         "trends": trends,
         "periods": trends.periods,
         "findings": findings,
+        "research": research,
         "companies": companies,
         "news": news,
         "leading_themes": themes,

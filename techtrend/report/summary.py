@@ -75,6 +75,11 @@ class Summary:
             here if self.trends.graded_by_new_highs() else f"{here} That was an earlier ranking, under a looser rule."
         )
 
+    def forecast_note(self) -> str:
+        """Beside any forecast: that it is one, and its record on other fields and on this."""
+        here = self.trust() or f"It has no record on these {self.results.kind.name} yet."
+        return " ".join(filter(None, ["A forecast, not a measurement.", self.record_elsewhere(), here]))
+
     def record_elsewhere(self) -> str | None:
         """How the forecast did where it had not been trained. None for trends that were stored before it existed."""
         if not any(trend["p_new_high"] is not None for trend in self.trends.all):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from techtrend.core.forecast_record import forecast_record
 from techtrend.core.tables import fields
 from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.findings import SUBTOPICS
@@ -92,10 +93,15 @@ class Trends:
 
     @property
     def first_forecasts(self) -> list[Row]:
-        """For the first screen. Where the past is too thin to judge, so is the future."""
+        """For the first screen: those likelier than a random pick to grow. A set too thin to judge gets none."""
         if self.window and self.window["documents_needed"]:
             return []
-        return [row for row in self.forecasts[: 2 * _FORECASTS] if not row["mixed"] and row["growth"] > 0][:_FORECASTS]
+        by_chance = forecast_record(self.results.kind).random_rate
+        return [
+            row
+            for row in self.forecasts[: 2 * _FORECASTS]
+            if not row["mixed"] and (row["growth"] > 0 if row["p_new_high"] is None else row["p_new_high"] > by_chance)
+        ][:_FORECASTS]
 
     @cached_property
     def document_phrases(self) -> dict[str, list[str]]:

@@ -48,7 +48,8 @@ def forecast_words(trend: Mapping[str, Any]) -> str:
         words += f" ({low} to {high})"
     if trend["status"] == "fading" and trend["growth"] > 0:
         words += ", after a fall"
-    return f"{percent(trend['p_new_high'])} chance of a new high; {words}" if trend["p_new_high"] else words
+    chance = trend["p_new_high"]
+    return words if chance is None else f"{percent(chance)} chance of a new high; {words}"
 
 
 def day(value: date | None) -> str:

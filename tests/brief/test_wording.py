@@ -29,7 +29,7 @@ def test_the_headline_states_the_change_and_the_forecast_follows_the_findings(re
     text = render_markdown(results)
     assert "**Flash lidar went from 2 patent families to 8, and from 3.4% to 13% of the total.**" in text
     assert "Plasma displays lost ground. This compares 61 patent families in the 3 years to Mar 2024" in text
-    assert "with 59 in the 3 years to Mar 2021. The whole set grew by 40%." in text
+    assert "with 59 in the 3 years to Mar 2021. Allowing for what the sources cover, the whole set grew by 40%." in text
     assert "**Hard carbon anodes** (possible): from 1 family to 4" in text
     assert text.index("## Gaining") < text.index("## Losing ground") < text.index("## Forecast")
     assert "Optical links" not in text, "it is mixed"
@@ -37,7 +37,7 @@ def test_the_headline_states_the_change_and_the_forecast_follows_the_findings(re
 
 @pytest.mark.parametrize(
     ("growth", "words"),
-    [(None, "cannot be told"), (0.01, "stayed level"), (-0.3, "shrank by 30%"), (1.5, "grew 2.5-fold")],
+    [(None, "cannot be told"), (0.01, "The whole set stayed level"), (-0.3, "shrank by 30%"), (1.5, "grew 2.5-fold")],
 )
 def test_it_says_whether_the_whole_field_grew(results, growth, words):
     assert words in render_markdown(changed(results, TREND_WINDOWS, overall_growth=growth))
@@ -52,14 +52,14 @@ def test_with_nothing_clear_the_headline_claims_nothing(results):
     assert "**Too few patents to judge what changed: export about 600.**" in thin
     assert "Forecast" not in thin
     nothing = render_markdown(replace(results, tables={**results.tables, FINDINGS: results[FINDINGS][:0]}))
-    assert "changed beyond chance" in nothing
+    assert "No change stands out from chance in these 120 patent families" in nothing
     assert "## Largest" in nothing
 
 
 def test_one_companys_brief_is_of_its_portfolio_and_calls_nothing_unpatented(results):
     text = render_markdown(changed(results, TREND_PATENTS, companies=[["Corvane"]] * 120))
     assert "of Corvane's patents" in text
-    assert "The whole portfolio" in text
+    assert "whole portfolio" in text
     assert "Neural implants" in render_markdown(results)
     assert "Neural implants" not in text
     assert "Neural implants" not in render_markdown(changed(results, TREND_WINDOWS, grants_only=True))
