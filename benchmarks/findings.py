@@ -24,7 +24,7 @@ from techtrend.tasks.documents.selection import select_documents, selection_of
 from techtrend.tasks.runtime.context import open_run
 from techtrend.tasks.trends.rank import rank_documents
 
-# Each set's kind, files and as-of date. The last four were not used while the method was developed.
+# Each set's kind, files and as-of date. The last four played no part in shaping the method.
 SETS = {
     "Nvidia": ("patents", "patents/nvidia.parquet", "2024-12-31"),
     "nuclear": ("patents", "histories/patents/nuclear-g21.parquet", "2022-12-31"),
@@ -109,6 +109,7 @@ def plain_screen(documents):
 
 def measure(name, measures, options):
     kind, path, as_of = SETS[name]
+    as_of = (pd.Timestamp(as_of) - pd.DateOffset(years=options.years_earlier)).date()
     with new_home(options) as home:
         techtrend.ingest(kind, data(path), home=home)
         with open_run("benchmark", scope=Scope(everyone=True), home=home, as_of=as_of) as context:
@@ -125,6 +126,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measures", nargs="+", choices=known)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
+    parser.add_argument("--years-earlier", type=int, default=0)
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--out", type=Path, default=Path("findings-to-label"))
     parser.add_argument("--cache", type=Path)

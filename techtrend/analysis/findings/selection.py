@@ -21,7 +21,7 @@ _POSSIBLE_P = 0.2
 _CONSIDERED = 400
 # By whether they are gains: the most that are listed, and the number up to which possible ones fill the list.
 _MOST, _FILLED_TO = {True: 15, False: 8}, {True: 6, False: 3}
-_LEAST_SPECIFIC = 0.45
+_LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_UNSURE = 0.45, 0.6
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
 _WEIGHT_OF_CLUSTERS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
 _AS_LARGE = 0.7
@@ -71,9 +71,9 @@ def select_findings(
     found["confidence"] = np.where(found["q_value"] <= FALSE_DISCOVERY_RATE, "clear", "possible")
     same = _say_the_same(found, own, unit(subjects), meanings)
     chosen: list[int] = []
-    statements = []
+    statements, least = [], np.where(found["confidence"] == "clear", _LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_UNSURE)
     for place in np.argsort(-found["score"].to_numpy() * np.where(found["confidence"] == "clear", 2, 1), kind="stable"):
-        if found["specific"].iloc[place] >= _LEAST_SPECIFIC and not same[place, chosen].any():
+        if found["specific"].iloc[place] >= least[place] and not same[place, chosen].any():
             statements.append(_best_statement(found.iloc[place], found[same[:, place] & ~same[:, chosen].any(axis=1)]))
             chosen += [place, found.index.get_loc(statements[-1].name)]
     listed = pd.DataFrame(statements, columns=found.columns)

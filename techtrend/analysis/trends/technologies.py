@@ -104,7 +104,10 @@ _OTHERS = """
     recording medium, software application, network node, user account, payment amount, service provider,
     driving state, traffic condition, target vehicle, flight path, surrounding area, operating mode,
     emergency situation, normal operation, ease of use, improved method, related application, extended abstract,
-    proceedings, shared task, pilot study, open problem, general theory, first step, key factor
+    proceedings, shared task, pilot study, open problem, general theory, first step, key factor,
+    signal processing, data communication, information processing, computer network, telecommunication system,
+    radio transmission, digital technology, consumer electronics, chemical engineering, materials science, computation,
+    tabular data, historical data, high-dimensional data, raw waste, fossil fuel, surface adsorption, estimation problem
 """
 # Chosen by leave-one-out accuracy on the examples.
 _KERNEL_WIDTH, _PENALTY = 2, 0.2
