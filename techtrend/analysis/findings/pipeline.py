@@ -69,8 +69,8 @@ def find_changes(
 
     muted = groups @ (comparison.compared * trends["muted"].to_numpy(float)[members["label"]])
     hidden = candidates["mixed"].astype(bool) | (muted > _MOSTLY_MUTED * candidates[MEASURED[:2]].sum(axis=1))
-    window = _window(members, comparison)
-    judged = window["documents_needed"] is None
+    smaller = min(comparison.before.sum(), comparison.recent.sum())
+    judged = bool(smaller >= FEWEST_PER_PERIOD) and not comparison.periods.too_short
     chosen = select_findings(candidates[~hidden & judged], groups, corpus, comparison, encoder)
     ids = [_finding_id(name, gained) for name, gained in zip(chosen["name"], chosen["gained"], strict=True)]
     chosen = edit(chosen.assign(finding_id=pd.Series(ids, chosen.index, dtype="str")))
@@ -94,7 +94,8 @@ def find_changes(
         _series(findings, own, members, comparison),
         measured,
         candidates[MEASURED][candidates["kind"] == "subtopic"].reset_index(drop=True),
-        window,
+        # With few documents, finding nothing does not show that nothing changed.
+        _window(members, comparison, too_thin=not judged or (findings.empty and smaller < ENOUGH_PER_PERIOD)),
         [*candidates["name"], *ids],
     )
 
@@ -103,9 +104,8 @@ def _finding_id(name: str, gained: bool) -> str:
     return "f" + hashlib.sha256(f"{phrase_key(name).replace(' ', '')} {gained}".encode()).hexdigest()[:6]
 
 
-def _window(members: pd.DataFrame, comparison: Comparison) -> dict[str, object]:
+def _window(members: pd.DataFrame, comparison: Comparison, *, too_thin: bool) -> dict[str, object]:
     periods, before, recent = comparison.periods, int(comparison.before.sum()), int(comparison.recent.sum())
-    too_thin = min(before, recent) < FEWEST_PER_PERIOD or periods.too_short
     return {
         "period_before_start": periods.before_start,
         "period_recent_start": periods.recent_start,
@@ -113,7 +113,7 @@ def _window(members: pd.DataFrame, comparison: Comparison) -> dict[str, object]:
         "documents_before": before,
         "documents_recent": recent,
         "overall_growth": overall_growth(members, comparison.compared, periods),
-        "documents_needed": 2 * ENOUGH_PER_PERIOD if too_thin else None,
+        "documents_needed": max(2 * ENOUGH_PER_PERIOD, round(2 * (before + recent), -2)) if too_thin else None,
     }
 
 

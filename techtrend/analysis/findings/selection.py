@@ -29,7 +29,9 @@ _ODDS_OF_A_TECHNIQUE = 2
 # Cosines: of a name to the mean of all documents, and to another name.
 _WHOLE_FIELD, _LIKE_NAMES = 0.75, 0.55
 _WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION, _WEIGHT_OF_ONE_WORD = 0.6, 0.5, 0.6
-_SAME_DOCUMENTS, _SAME_SUBJECT, _SAME_SUBJECT_AND_WORDS = 0.5, 0.85, 0.6
+_SAME_DOCUMENTS = 0.5
+# Cosines between two groups' centres. Less will do where their names are alike, or one holds the other's words.
+_SAME_SUBJECT, _SAME_SUBJECT_LIKE_NAMES, _SAME_SUBJECT_NESTED = 0.85, 0.6, 0.5
 
 
 def select_findings(
@@ -156,7 +158,7 @@ def _say_the_same(found: pd.DataFrame, groups: csr_array, subjects: Vectors, mea
     nested = np.array([[one <= other or other <= one for other in words] for one in words])
     equal = np.array([[one == other for other in words] for one in words])
     same_way = np.equal.outer(found["gained"].to_numpy(), found["gained"].to_numpy())
-    alike = (inside >= _SAME_DOCUMENTS) | (
-        likeness > np.where(nested | (meanings @ meanings.T > _LIKE_NAMES), _SAME_SUBJECT_AND_WORDS, _SAME_SUBJECT)
-    )
+    like_names = meanings @ meanings.T > _LIKE_NAMES
+    enough = np.select([nested, like_names], [_SAME_SUBJECT_NESTED, _SAME_SUBJECT_LIKE_NAMES], _SAME_SUBJECT)
+    alike = (inside >= _SAME_DOCUMENTS) | (likeness > enough)
     return equal | (same_way & alike)

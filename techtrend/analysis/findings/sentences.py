@@ -79,7 +79,7 @@ def _who(filers: list[tuple[str, int]], documents: pd.DataFrame, these: str, one
     total, (leader, held) = len(documents), filers[0]
     if one_filer and held >= _NEARLY_ALL * total:
         years = documents["publication_date"].dt.year.value_counts().sort_index(ascending=False)
-        return f"{leader} published most in {years.idxmax()}: {years.max():,} of the {total:,}."
+        return f"Of {leader}'s {total:,} {these}, {years.max():,} came out in {years.idxmax()}."
     if held == total:
         return f"All {total:,} {these} come from {leader.rstrip('.')}."
     leaders = _listed([f"{name} ({count:,})" for name, count in real_parts(filers, total)])

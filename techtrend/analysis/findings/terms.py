@@ -108,7 +108,7 @@ def _with_acronyms(terms: Terms, corpus: Corpus) -> Terms:
 
 def _words(text: str) -> list[str]:
     """Joined without spaces, they are the same for "data centers", "data-center" and "datacenter"."""
-    return [comparison_key(word) for word in _WORD.findall(text.lower())]
+    return [comparison_key(word) or word for word in _WORD.findall(text.lower())]
 
 
 def _spans(words: list[str]) -> Iterator[str]:

@@ -80,7 +80,7 @@ def share_series(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
     ends = starts + pd.offsets.YearEnd()
 
     # A year is whole if no large stratum begins or ends inside it. Documents come out weekly, hence the slack.
-    spans = covered_spans(members)
+    spans = covered_spans(members).reindex(range(counts.shape[1]))
     slack, totals = pd.Timedelta(days=14), counts.sum(axis=0)
     begins_late = spans["min"].to_numpy()[:, None] > (starts + slack).to_numpy()
     stops_early = np.minimum(spans["max"].to_numpy(), end.to_numpy())[:, None] < (ends - slack).to_numpy()

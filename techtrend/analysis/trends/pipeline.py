@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from techtrend.analysis.findings.change import compare
+from techtrend.analysis.findings.change import Comparison, compare
 from techtrend.analysis.findings.periods import choose_periods
 from techtrend.analysis.findings.pipeline import find_changes
 from techtrend.analysis.forecast.known import Known
@@ -68,6 +68,9 @@ class Ranking:
     """Findings by documents, of any date. It is not stored."""
     finding_documents: pd.DataFrame
     finding_series: pd.DataFrame
+    finding_groups: csr_array
+    """Findings by members, of any date."""
+    comparison: Comparison
     notices: list[Notice]
 
 
@@ -165,6 +168,8 @@ def find_trends(
         finding_members=changes.groups,
         finding_documents=changes.documents,
         finding_series=changes.series,
+        finding_groups=changes.groups,
+        comparison=comparison,
         notices=[*notices, *_coverage_notices(members, corpus.kind)],
     )
 
