@@ -23,6 +23,7 @@ from techtrend.report.findings import Findings
 from techtrend.report.headline import Headline
 from techtrend.report.news import News
 from techtrend.report.next_day import moods
+from techtrend.report.organisations import Organisations
 from techtrend.report.periods import period_headings
 from techtrend.report.privacy import source_name, without_places
 from techtrend.report.research import Research
@@ -105,6 +106,7 @@ def _parts(results: Results) -> dict[str, Any]:
         "findings": findings,
         "research": research,
         "companies": companies,
+        "organisations": Organisations(results),
         "news": news,
         "leading_themes": themes,
         "demand": demand,

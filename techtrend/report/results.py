@@ -13,7 +13,7 @@ import pyarrow as pa
 from techtrend.core.documents import DOCUMENT_KINDS, PATENTS, DocumentKind
 from techtrend.core.run import Run, RunKind
 from techtrend.core.settings import Settings
-from techtrend.core.tables import Table, attention, fields, findings, news, next_day, posts, prices, runs
+from techtrend.core.tables import Table, attention, fields, findings, news, next_day, organisations, posts, prices, runs
 from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.research import RESEARCH_TABLES
 
@@ -29,6 +29,7 @@ SHOWN_TABLES = (
     *RESEARCH_TABLES,
     *(next_day.DAILY_SENTIMENT, next_day.SENTIMENT_MODEL, next_day.NEXT_DAY_FORECASTS),
     *(fields.FIELD_EDGES, fields.FILING_GAPS, fields.NEW_ENTRANTS),
+    *(organisations.ORGANISATIONS, organisations.LEADERS, organisations.CONCENTRATION, organisations.COUNTRIES),
     *(posts.DEMAND, posts.DEMAND_SERIES, posts.DEMAND_FORECASTS, posts.DEMAND_LINKS),
 )
 # A run that wrote one of these has something for a brief to lead with.

@@ -28,6 +28,7 @@ def count(names, **options):
         ("Dalian University of Technology", "UNIV DALIAN TECH", "same words"),
         ("The Regents of the University of Colorado", "UNIV COLORADO", "same words"),
         ("Hanyang University", "UNIV HANYANG IND ACAD COOP FOUND", "same words"),
+        ("KIOT (Kelvara Institute of Ocean Technology)", "KELVARA INST OCEAN TECH", "same words"),
         ("Kel Vara Systems Ltd", "KELVARA SYSTEMS LTD", "same words"),
         ("同济大学", "UNIV TONGJI", "transliteration"),
         ("ケルヴァントン マティクス インコーポレイテッド", "Kelvanton Matics Inc", "transliteration"),

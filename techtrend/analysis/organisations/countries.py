@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -28,7 +28,16 @@ _OFFICES = {
     "RU": "Russia",
 }
 _CITIES = set(CHINESE_PLACES.values())
-_MOSTLY = 0.6
+_PLACES = {
+    "EP": "at the European Patent Office",
+    "WO": "as international applications",
+    "US": "in the United States",
+    "GB": "in the United Kingdom",
+    "NL": "in the Netherlands",
+    "SU": "in the Soviet Union",
+}
+_MOST, _NEARLY_ALL, _ONE_OFFICE = 2 / 3, 0.9, 0.95
+_FEWEST_TO_SAY = 5
 
 
 def countries(members: pd.DataFrame) -> pd.DataFrame:
@@ -48,6 +57,37 @@ def countries(members: pd.DataFrame) -> pd.DataFrame:
     return rows.sort_values(order, ascending=[True, True, False, False, True], ignore_index=True)
 
 
+def origin_sentences(rows: pd.DataFrame, whole: str, periods: Mapping[str, str]) -> dict[str, str]:
+    """For each subject of `periods` whose families of that period come mostly from one office, a sentence to say so.
+
+    `rows` are those of `countries`. Nothing is said of an office that has nearly all of the subject `whole` too.
+    """
+    first, sentences = rows[rows["role"] == FIRST_FILED], {}
+    usual = first[first["subject_id"] == whole].set_index("country")
+    for subject, own in first[first["subject_id"].isin(periods)].groupby("subject_id"):
+        period = periods[str(subject)]
+        row = own.sort_values(f"documents_{period}", kind="stable").iloc[-1]
+        count, total = row[f"documents_{period}"], own[f"documents_{period}"].sum()
+        if count >= max(_FEWEST_TO_SAY, _MOST * total) and usual[f"share_{period}"][row["country"]] < _NEARLY_ALL:
+            part = f"All {total:,} of its" if count == total else f"{count:,} of its {total:,}"
+            verb = "first filed" if 2 * row["by_priority"] >= row["documents"] else "first published"
+            place = _PLACES.get(row["country"], f"in {row['country_name']}")
+            sentences[str(subject)] = (
+                f"{part} {'recent' if period == 'recent' else 'earlier'} families were {verb} {place}."
+            )
+    return sentences
+
+
+def placed_by_the_export(documents: pd.DataFrame) -> pd.Series:
+    """Whether the choice of export decided a family's country: it has no priority, and its loads have one office."""
+    if "first_country" not in documents:
+        return pd.Series(True, documents.index)
+    filings = documents[["load_ids", "first_country"]].explode("load_ids")
+    largest = filings.groupby("load_ids")["first_country"].value_counts(normalize=True).groupby(level=0).max()
+    one_office = set(largest.index[largest >= _ONE_OFFICE])
+    return documents["priority_country"].isna() & documents["load_ids"].map(one_office.issuperset).astype(bool)
+
+
 def country_name(code: str) -> str:
     import pycountry
 
@@ -62,7 +102,7 @@ def home_country(spellings: Iterable[str], priorities: Iterable[str]) -> str | N
     """
     shown = list(filter(None, map(_country_in_name, spellings)))
     votes = Counter(shown or [code for code in priorities if code not in _OFFICES or code == "RU"])
-    return next((code for code, count in votes.most_common(1) if count >= _MOSTLY * votes.total()), None)
+    return next((code for code, count in votes.most_common(1) if count >= _MOST * votes.total()), None)
 
 
 def _country_in_name(spelling: str) -> str | None:

@@ -62,6 +62,8 @@ def same_words(names: Sequence[str]) -> Pairs:
     for name in names:
         if len(words := parse_name(name).words) > 1 and (other := whole.get("".join(words))):
             yield name, other
+        if other := whole.get(parse_name(name).acronym or ""):
+            yield name, other
 
 
 def transliterations(names: Sequence[str]) -> Pairs:

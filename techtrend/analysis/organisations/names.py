@@ -29,6 +29,7 @@ _SECOND_NAME = re.compile(r"\s(dba|doing business as|acting (through|by|for)|on 
 _INITIALS = re.compile(r"\b[a-z](?: [a-z])+\b")
 # Japanese documents give a foreign applicant's name twice, the second time in Latin letters.
 _LATIN_TWIN = re.compile(rf"[{scripts.KANA}].*[{scripts.KANA}社司]\s*([A-Za-z][A-Za-z0-9 .,&'-]{{8,}})$")
+_SPELLED_OUT = re.compile(r"^([A-Za-z]{3,8}) ?\((\w+(?: \S+){2,}?)\)$")
 _COMMON = 1000
 
 
@@ -39,6 +40,8 @@ class Name:
     forms: tuple[str, ...]
     """Its legal forms."""
     latin: bool
+    acronym: str | None
+    """Its initials, if it gives them beside the words."""
 
 
 @lru_cache(maxsize=300_000)
@@ -46,6 +49,7 @@ def parse_name(spelling: str) -> Name:
     text = latin_half(spelling)
     latin = not re.search(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]", text)
     forms = [] if latin else [found[0] for found in scripts.WRITTEN_FORMS.finditer(text)]
+    text = _SPELLED_OUT.sub(r"\2 \1", text)
     text = _without_country(_BRACKETS.sub(" ", text).strip() or text)
     text = anyascii(text) if latin else scripts.spaced(text)
     words = plain_words(text)
@@ -56,7 +60,13 @@ def parse_name(spelling: str) -> Name:
     forms += [word for word in words if word in inside]
     kept = [word for word in words if word not in inside and word not in JOINING_WORDS] or words
     forms = [form for form in forms if form not in JOINING_WORDS]
-    return Name(tuple(SHORT_FORMS.get(word, word) for word in kept), tuple(forms), latin)
+    acronym = next((kept.pop(end) for end in (-1, 0) if _is_acronym(kept, end)), None)
+    return Name(tuple(SHORT_FORMS.get(word, word) for word in kept), tuple(forms), latin, acronym)
+
+
+def _is_acronym(words: list[str], end: int) -> bool:
+    """Whether the first or the last word is the initials of the three or more others."""
+    return len(words) > 3 and words[end] == "".join(word[0] for word in (words[:-1] if end else words[1:]))
 
 
 def plain_words(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from techtrend.core.tables import Column, Table
 
+SCOPE = "scope"
 _SUBJECT = (
     Column("subject", "VARCHAR", "scope (all the run's documents), trend or finding", required=True),
     Column("subject_id", "VARCHAR", "the trend_id or finding_id; scope for the scope", required=True),

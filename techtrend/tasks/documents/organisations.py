@@ -3,7 +3,7 @@
 import pandas as pd
 
 from techtrend.analysis.organisations.applicants import ApplicantRollup
-from techtrend.analysis.organisations.countries import countries
+from techtrend.analysis.organisations.countries import countries, origin_sentences, placed_by_the_export
 from techtrend.analysis.organisations.leaders import concentration, leaders
 from techtrend.analysis.organisations.register import list_merges, list_organisations
 from techtrend.core.companies import known_companies
@@ -11,7 +11,7 @@ from techtrend.core.edits import load_edits
 from techtrend.core.notice import Notice
 from techtrend.core.step import Step
 from techtrend.core.tables import organisations as tables
-from techtrend.core.tables.findings import FINDING_DOCUMENTS
+from techtrend.core.tables.findings import FINDING_DOCUMENTS, FINDINGS
 from techtrend.core.tables.trends import TREND_PATENTS
 from techtrend.tasks.documents.selection import Selection
 from techtrend.tasks.runtime.context import Context
@@ -42,14 +42,27 @@ def add_organisations(context: Context, step: Step, documents: pd.DataFrame, sel
     for table, describe in described.items():
         rows = describe() if len(members) else members
         step.frames[table] = table.as_stored(rows.assign(subject=rows["subject_id"].map(subjects)))
+    unplaced = members["document_id"].isin(documents["document_id"][placed_by_the_export(documents)])
+    unplaced = unplaced.groupby([members["subject_id"], members["period"]]).mean()
+    step.frames[FINDINGS] = _with_origins(step.frames[FINDINGS], step.frames[tables.COUNTRIES], unplaced)
+
+
+def _with_origins(findings: pd.DataFrame, offices: pd.DataFrame, unplaced: pd.Series) -> pd.DataFrame:
+    """A finding that is one country's says so wherever it is described, unless the export alone made it so."""
+    periods = findings.set_index("finding_id")["direction"].map({"gained": "recent", "lost": "before"})
+    origins = origin_sentences(
+        offices, tables.SCOPE, {own: period for own, period in periods.items() if unplaced[own, period] < 1 / 2}
+    )
+    pairs = zip(findings["description"], findings["finding_id"], strict=True)
+    return findings.assign(description=[f"{text} {origins[own]}" if own in origins else text for text, own in pairs])
 
 
 def _members(step: Step) -> pd.DataFrame:
     """Each document once for the scope, once for its trend, and once for each of its findings."""
     in_trends = TREND_PATENTS.as_analysed(step.frames[TREND_PATENTS])
-    in_findings = step.frames.get(FINDING_DOCUMENTS, pd.DataFrame(columns=FINDING_DOCUMENTS.column_names))
+    in_findings = step.frames[FINDING_DOCUMENTS]
     parts = (
-        in_trends.assign(subject="scope", subject_id="scope"),
+        in_trends.assign(subject=tables.SCOPE, subject_id=tables.SCOPE),
         in_trends.assign(subject="trend", subject_id=in_trends["trend_id"]),
         in_findings.assign(subject="finding", subject_id=in_findings["finding_id"]),
     )

@@ -1,0 +1,1 @@
+"""Portfolios: how much of each is loaded, and how they differ."""

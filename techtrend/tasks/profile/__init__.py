@@ -1,0 +1,1 @@
+"""Company profiles: what one company is moving into, or how several compare."""
