@@ -18,7 +18,7 @@ from techtrend.core.interfaces import Encoder, Vectors
 
 SMALLEST_RATIO = 1.25
 _POSSIBLE_P = 0.2
-_CONSIDERED = 400
+_CONSIDERED, _SIZEABLE = 400, 15
 # By whether they are gains: the most that are listed, and the number up to which possible ones fill the list.
 _MOST, _FILLED_TO = {True: 15, False: 8}, {True: 6, False: 3}
 _LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_UNSURE = 0.45, 0.6
@@ -64,6 +64,7 @@ def select_findings(
     found["score"] = (
         found["size"]
         * found["specific"]
+        * np.sqrt(np.minimum(found["larger"] / _SIZEABLE, 1))
         * found["kind"].map(_WEIGHT_OF_CLUSTERS)
         * np.where(found["name"].str.contains(" "), 1, _WEIGHT_OF_ONE_WORD)
         * _breadth(own, found["gained"].to_numpy(), corpus.documents, comparison)
@@ -81,7 +82,10 @@ def select_findings(
     listed = pd.DataFrame(statements, columns=found.columns)
     listed = listed.astype(found.dtypes).sort_values(["confidence", "score"], ascending=[True, False], kind="stable")
     room = listed["gained"].map(_MOST).where(listed["confidence"] == "clear", listed["gained"].map(_FILLED_TO))
-    return listed[listed.groupby("gained").cumcount() < room]
+    listed = listed[listed.groupby("gained").cumcount() < room]
+    # Among the gains, and among the losses, the clear ones stay first. A small clear loss need not precede every gain.
+    at_least = listed[::-1].groupby("gained")["score"].cummax()[::-1]
+    return listed.loc[at_least.sort_values(ascending=False, kind="stable").index]
 
 
 def _best_statement(finding: pd.Series, alike: pd.DataFrame) -> pd.Series:

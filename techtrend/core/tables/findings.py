@@ -24,7 +24,7 @@ FINDINGS = Table(
     "one technology whose share of the documents changed; no two say the same thing",
     (
         _FINDING_ID,
-        Column("rank", "INTEGER", "1 matters most. The clear ones come first", required=True),
+        Column("rank", "INTEGER", "1 matters most. Of one direction, the clear ones come first", required=True),
         Column("kind", "VARCHAR", "trend, subtopic or phrase: whichever states it best", required=True),
         Column("name", "VARCHAR", "the technology", required=True),
         Column("direction", "VARCHAR", "gained or lost", required=True),
