@@ -3,7 +3,8 @@
     python -m benchmarks.organisations
 
 The rules were developed on other exports than these: the Dutch Lens files, one Google search, two Lens searches, and
-the nuclear and drone histories. The baseline joins names that are equal but for case, punctuation and legal form.
+the nuclear and drone histories. They were revised once after the errors on `EXAMINED` had been read, and never for
+`HELD_OUT`. The baseline joins names that are equal but for case, punctuation and legal form.
 """
 
 import hashlib
@@ -26,12 +27,17 @@ from techtrend.core.documents import PATENTS
 from techtrend.core.legal_forms import LEGAL_FORMS
 from techtrend.tasks.runtime.context import reading
 
-SETS = {
+EXAMINED = {
     "lens-taiwan": ["patents/lens/TW-*", "patents/lens/US-digket-2-*"],
     "google-ai": ["patents/google/gp-search-*-102718.csv", "patents/google/gp-search-*-102842.csv"],
     "lens-engines": ["patents/shapes/lens-antontruly.csv", "patents/shapes/lens_autonomous_search.csv"],
     "autonomous-driving": ["histories/patents/autonomous-driving.parquet"],
     "energy-recovery": ["histories/patents/energy-recovery.parquet"],
+}
+HELD_OUT = {
+    "google-2025": ["patents/shapes/google-gp-search-2025*"],
+    "lens-and-espacenet": ["patents/shapes/lens-genai.csv", "patents/shapes/biochar*", "patents/shapes/Espacenet*"],
+    "pizza": ["histories/patents/pizza*"],
 }
 LEADERS, MANY_NAMES = 20, 100_000
 
@@ -121,15 +127,17 @@ def seconds_for_many(names):
 
 def main():
     labels = pd.read_csv(Path(__file__).with_name("organisation_labels.csv"), comment="#", dtype=str)
-    total, baseline, names = Counter(), Counter(), set()
-    for name, patterns in SETS.items():
-        print(name)
-        documents = load(patterns)
-        ours, naive = score(documents, labels[labels["set"] == name])
-        print(f"  {describe(ours)}; {ours['twice']} twice among the leaders")
-        total, baseline = total + ours, baseline + naive
-        names |= {name for own in documents["filers"] for name in own}
-    print(f"all: {describe(total)}\nbaseline: {describe(baseline)}")
+    names = set()
+    for title, sets in {"examined": EXAMINED, "held out": HELD_OUT}.items():
+        total, baseline = Counter(), Counter()
+        for name, patterns in sets.items():
+            print(name)
+            documents = load(patterns)
+            ours, naive = score(documents, labels[labels["set"] == name])
+            print(f"  {describe(ours)}; {ours['twice']} twice among the leaders")
+            total, baseline = total + ours, baseline + naive
+            names |= {name for own in documents["filers"] for name in own}
+        print(f"{title}: {describe(total)}\nits baseline: {describe(baseline)}")
     print(f"{MANY_NAMES:,} distinct names: {seconds_for_many(sorted(names)):.1f} CPU seconds")
 
 
