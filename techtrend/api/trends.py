@@ -45,6 +45,11 @@ class Trends:
     field_edges: pd.DataFrame
     filing_gaps: pd.DataFrame
     new_entrants: pd.DataFrame
+    organisations: pd.DataFrame
+    organisation_merges: pd.DataFrame
+    leaders: pd.DataFrame
+    concentration: pd.DataFrame
+    countries: pd.DataFrame
     notices: list[Notice]
 
 

@@ -73,6 +73,14 @@ def test_refusals_say_what_to_do(loaded, names, message):
         techtrend.profile(names, home=loaded)
 
 
+def test_our_own_profile_shows_where_rivals_are(loaded, home):
+    shutil.copytree(loaded, home.root, dirs_exist_ok=True)
+    techtrend.add_company("Acme", ours=True, home=home.root)
+    found = techtrend.profile(ours=True, format="md", home=home.root)
+    assert found.filing_gaps["name"].str.contains("nsulin").any()
+    assert "## Where rivals are and we are not" in found.page
+
+
 def test_a_profile_prints_on_one_page(loaded):
     path = techtrend.profile("Acme", home=loaded).page
     with sync_playwright() as playwright:

@@ -21,6 +21,7 @@ from techtrend.core.tables.findings import FINDING_DOCUMENTS, FINDING_SERIES, FI
 from techtrend.core.tables.news import BURSTS, COMPANY_SIGNALS, THEMES
 from techtrend.tasks.documents.field import news_in_scope
 from techtrend.tasks.documents.filers import add_rivals
+from techtrend.tasks.documents.organisations import add_organisations
 from techtrend.tasks.documents.reading import read_corpus
 from techtrend.tasks.documents.selection import select_documents, selection_of
 from techtrend.tasks.runtime.context import Context
@@ -70,6 +71,7 @@ def rank_trends(context: Context) -> Step:
         step.frames |= {table: table.as_stored(rows) for table, rows in found.items()}
         step.notices += trend_notices(context, step, documents, selection)
         add_rivals(context, step, documents)
+        add_organisations(context, step, documents, selection)
         add_research(context, step, selection, used, lambda papers: rank_documents(context, PAPERS, papers, edits)[1])
     return step
 
