@@ -25,7 +25,7 @@ class Findings:
         news = {row["finding_id"]: row for row in results.rows(FINDING_NEWS)}
         newest = results[FINDING_HEADLINES].sort_values("published_at", ascending=False, kind="stable")
         stories = top_of_each(newest, "finding_id", _HEADLINES)
-        self.all = []
+        self.all: list[Row] = []
         for row in results.rows(FINDINGS, "rank"):
             key = row["finding_id"]
             years = years_drawn(series[key], trends.window)
@@ -33,6 +33,10 @@ class Findings:
             finding["forecast"] = _forecast(row)
             finding.update(anchor=f"finding-{row['rank']}", trend=trends.by_id.get(row["trend_id"]))
             self.all.append(finding | {"news": news.get(key), "stories": stories[key]})
+        # A phrase counts documents of any trend, so its numbers differ from those of a trend of its name.
+        namesakes = {row["name"].casefold(): row for row in self.all if row["kind"] != "trend"}
+        for trend in trends.all:
+            trend["namesake"] = namesakes.get(trend["name"].casefold())
         self.gains, self.losses = (
             [row for row in self.all if row["direction"] == direction] for direction in ("gained", "lost")
         )

@@ -99,8 +99,10 @@ class Trends:
         by_chance = forecast_record(self.results.kind).random_rate
         return [
             row
-            for row in self.forecasts[: 2 * _FORECASTS]
-            if not row["mixed"] and (row["growth"] > 0 if row["p_new_high"] is None else row["p_new_high"] > by_chance)
+            for row in map(_as_its_finding, self.forecasts[: 2 * _FORECASTS])
+            if row
+            and not row["mixed"]
+            and (row["growth"] > 0 if row["p_new_high"] is None else row["p_new_high"] > by_chance)
         ][:_FORECASTS]
 
     @cached_property
@@ -199,3 +201,13 @@ class Trends:
             for row in records(rates)
         )
         return grouped(rows, "subject")
+
+
+def _as_its_finding(trend: Row) -> Row | None:
+    """So that a name has one share on the first screen. None if the finding of that name has no forecast."""
+    if not (finding := trend.get("namesake")):
+        return trend
+    if not finding["forecast"] or finding["growth"] is None:
+        return None
+    own = {name: finding[name] for name in ("anchor", "p_new_high", "growth", "growth_low", "growth_high")}
+    return trend | own | {"share": finding["share_recent"]}

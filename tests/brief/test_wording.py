@@ -72,6 +72,12 @@ def test_unknown_news_growth_is_neither_drawn_nor_worded(results):
     assert "quiet building" not in page.lower()
 
 
+def test_a_name_has_one_share_on_the_first_screen(results):
+    forecast = {"p_new_high": 0.9, "growth": 0.5, "documents_recent": 20, "share_recent": 0.4}
+    text = render_markdown(changed(results, FINDINGS, name=["solid-state lidar", "b", "c"], **forecast))
+    assert "**Solid-state lidar**: 90% chance of a new high; share from 40% to about 60%." in text
+
+
 def test_too_little_evidence_has_no_forecast(results):
     assert "Forecast" not in render_markdown(changed(results, TRENDS, status="too little evidence"))
 

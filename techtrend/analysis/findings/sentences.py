@@ -99,4 +99,6 @@ def _listed(items: Sequence[str]) -> str:
 def _percent(share: float) -> str:
     if share == 0:
         return "0%"
-    return f"{share:.0%}" if share >= 0.095 else f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+    if share < 0.0005:
+        return "under 0.1%"
+    return f"{share:.1%}".replace(".0%", "%") if share < 0.0995 else f"{share:.0%}"
