@@ -13,7 +13,8 @@ _FROM_FIRMS = 0.2
 
 def paper_table(world: World, random: Random, today: date) -> pd.DataFrame:
     """The rising technology rises here first, and one subject rises that no patent has."""
-    words, rows = vocabulary()["papers"], []
+    words = vocabulary()["papers"]
+    rows: list[dict[str, object]] = []
     for age in range(_YEARS, 0, -1):
         planted = {world.rising.name: 0.3 if age <= 5 else 0.02, world.fading.name: 0.2 if age > 4 else 0.02}
         rest = (1 - sum(planted.values())) / (len(world.technologies) - len(planted))

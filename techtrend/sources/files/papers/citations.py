@@ -131,7 +131,8 @@ def _without_latex(text: str) -> str:
 
 def _blocks(text: str, opening: str) -> Iterator[tuple[int, list[str]]]:
     """The lines of each record that starts with `opening`, and the number of its first."""
-    start, lines = 0, []
+    start = 0
+    lines: list[str] = []
     for number, raw in enumerate(lines_of(text), 1):
         line = raw.lstrip("\ufeff").replace("\xa0", " ").rstrip("\r\n")
         line = _TYPESET_DASH.sub(r"\1-", line)

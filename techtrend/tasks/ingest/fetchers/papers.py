@@ -94,8 +94,10 @@ def _texts(papers: pd.DataFrame) -> pd.Series:
 def _openalex(fetch: Fetch) -> openalex.OpenAlex:
     key = (fetch.context.home.secret(openalex.KEY) or "").strip()
     headers = {"Authorization": f"Bearer {key}"} if key else {}
-    options = {"secrets": [key], "headers": headers, "judge": openalex.judge, "gap_seconds": openalex.GAP_SECONDS}
-    return openalex.OpenAlex(fetch.http(openalex.NAME, **options), fetch.context.settings.sources.openalex_url)
+    http = fetch.http(
+        openalex.NAME, secrets=[key], headers=headers, judge=openalex.judge, gap_seconds=openalex.GAP_SECONDS
+    )
+    return openalex.OpenAlex(http, fetch.context.settings.sources.openalex_url)
 
 
 def _arxiv(fetch: Fetch) -> arxiv.Arxiv:
