@@ -3,7 +3,7 @@
     python -m benchmarks.organisations
 
 The rules were developed on other exports than these: the Dutch Lens files, one Google search, two Lens searches, and
-the nuclear and drone histories. They were revised once after the errors on `EXAMINED` had been read, and never for
+the nuclear and drone histories. They were revised twice after the errors on `EXAMINED` had been read, and never for
 `HELD_OUT`. The baseline joins names that are equal but for case, punctuation and legal form.
 """
 
@@ -33,11 +33,13 @@ EXAMINED = {
     "lens-engines": ["patents/shapes/lens-antontruly.csv", "patents/shapes/lens_autonomous_search.csv"],
     "autonomous-driving": ["histories/patents/autonomous-driving.parquet"],
     "energy-recovery": ["histories/patents/energy-recovery.parquet"],
-}
-HELD_OUT = {
     "google-2025": ["patents/shapes/google-gp-search-2025*"],
     "lens-and-espacenet": ["patents/shapes/lens-genai.csv", "patents/shapes/biochar*", "patents/shapes/Espacenet*"],
     "pizza": ["histories/patents/pizza*"],
+}
+HELD_OUT = {
+    "other-vendors": [f"patents/shapes/{name}" for name in ("orbit.csv", "patentscope.csv", "patsnap*", "lens-8*")],
+    "metal-air": ["patents/shapes/metal-air*"],
 }
 LEADERS, MANY_NAMES = 20, 100_000
 

@@ -29,6 +29,7 @@ def count(names, **options):
         ("The Regents of the University of Colorado", "UNIV COLORADO", "same words"),
         ("Hanyang University", "UNIV HANYANG IND ACAD COOP FOUND", "same words"),
         ("KIOT (Kelvara Institute of Ocean Technology)", "KELVARA INST OCEAN TECH", "same words"),
+        ("Société d'Études Kelvara SA", "SOCIÃ‰TÃ‰ D ETUDES KELVARA", "same words"),
         ("Kel Vara Systems Ltd", "KELVARA SYSTEMS LTD", "same words"),
         ("同济大学", "UNIV TONGJI", "transliteration"),
         ("ケルヴァントン マティクス インコーポレイテッド", "Kelvanton Matics Inc", "transliteration"),
@@ -75,7 +76,7 @@ def test_a_familys_members_link_scripts_but_a_sale_does_not_link_strangers():
     [
         *(
             (name, "person")
-            for name in ("DOE JANE Q", "Jane Doe", "VAN DER DOE JAN", "KIM JONG OK", "王小明", "홍길동")
+            for name in ("DOE JANE Q", "Jane Doe", "VAN DER DOE JAN", "KIM JONG OK", "LI NA", "王小明", "홍길동")
         ),
         *((name, "company") for name in ("Kelvara", "Advanced Carbide Materials", "Doe & Sons", "주식회사 하늘")),
         *((name, "university") for name in ("UNIV TWENTE", "Georgia Institute of Technology", "경희대학교 산학협력단")),

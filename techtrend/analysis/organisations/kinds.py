@@ -90,7 +90,7 @@ def has_initials_for_form(spelling: str) -> bool:
         name.latin
         and not re.search(r"\.\w\.?$", spelling)
         and bool(name.forms)
-        and ((rare and 1 < len(name.words) < 4) or syllable)
+        and ((rare and (1 < len(name.words) < 4 or len("".join(name.words)) < 6)) or syllable)
     )
 
 

@@ -148,6 +148,9 @@ def subsidiaries(companies: Sequence[str]) -> Pairs:
         core = _without(base, lists.RESEARCH_WORDS)
         if len(core) == 1 and is_coined(core[0]) and (parse_name(name).forms or _in_order(name) == core):
             parents.setdefault(core, name)
+        # Four consonants are no surname or town, so the names that start with them need no parent among them.
+        if base and re.fullmatch(r"[b-df-hj-np-tv-xz]{4,}", base[0]):
+            parents.setdefault(base[:1], name)
     cities = Counter(base for base, _ in {(bases[name], _city(name)) for name in companies if _city(name)})
     for name, base in bases.items():
         if _city(name) and cities[base] > 1 and not any(map(is_coined, base)):
@@ -168,7 +171,7 @@ def _base(name: str) -> Words:
 
 
 def _may_extend(parent: Words, added: Words) -> bool:
-    if any(map(is_coined, parent)):
+    if any(is_coined(word, shortest=4) for word in parent):
         # A second brand is a second owner, as in Sony Ericsson.
         return not any(is_coined(word) or word in lists.GROUP_NAMES for word in added)
     if len(parent) == 1 and (not _brands(parent) or (added and (len(parent[0]) < 4 or _PINYIN.fullmatch(parent[0])))):
@@ -249,16 +252,16 @@ def _alike(one: str, other: str) -> bool:
     )
 
 
-def is_coined(word: str) -> bool:
+def is_coined(word: str, shortest: int = 5) -> bool:
     """Whether a word is likely to be one company's alone: not English, a place, or two Chinese syllables."""
     if not word.isascii():
         return len(word) > 2
-    return len(word) > 4 and not _is_ordinary(word) and not _PINYIN.fullmatch(word)
+    return len(word) >= shortest and not _is_ordinary(word) and not _PINYIN.fullmatch(word)
 
 
 def _is_ordinary(word: str) -> bool:
     uses = lists.english_words().get(word, 0)
-    derived = uses and re.search(r"(ics?|al|ion|ing|ive|ors?|ers?|ment|ity|ies)$", word)
+    derived = uses and re.search(r"(ics?|ion|ing|ive|ment|ity|ies|\w{4}(al|ors?|ers?))$", word)
     return uses > _ORDINARY or bool(derived) or not _brands((word,))
 
 

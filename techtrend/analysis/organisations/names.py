@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -30,6 +31,7 @@ _INITIALS = re.compile(r"\b[a-z](?: [a-z])+\b")
 # Japanese documents give a foreign applicant's name twice, the second time in Latin letters.
 _LATIN_TWIN = re.compile(rf"[{scripts.KANA}].*[{scripts.KANA}社司]\s*([A-Za-z][A-Za-z0-9 .,&'-]{{8,}})$")
 _SPELLED_OUT = re.compile(r"^([A-Za-z]{3,8}) ?\((\w+(?: \S+){2,}?)\)$")
+_FORM_AT_START = re.compile(r"(?i)^(the|kabushiki kaisha|(open |public )?joint.stock company) (?=\w)|\s*\(publ\)")
 _COMMON = 1000
 
 
@@ -74,6 +76,8 @@ def plain_words(text: str) -> list[str]:
     text = re.sub(r"\b([a-z]{1,2}) ?& ?([a-z])\b", r"\1\2", text.casefold())
     text = re.sub(r"\b[ld]'|'|\.com\b|(?<=\b[a-z])/(?=[a-z]\b)", "", text).replace("xi an ", "xian ")
     text = " ".join(re.findall(r"[^\W_]+", text))
+    # Offices write the French apostrophe as a space.
+    text = re.sub(r"(?<= )(a )?[ld] (?=[aeiou]\w{3})", "", text)
     text = _INITIALS.sub(lambda found: found[0].replace(" ", ""), text)
     return _LONG_FORMS.sub("ltd", _SECOND_NAME.sub("", text)).split()
 
@@ -88,6 +92,10 @@ def _without_country(text: str) -> str:
 
 
 def latin_half(spelling: str) -> str:
+    if "Ã" in spelling:
+        # UTF-8 that a spreadsheet once read as Windows-1252.
+        with suppress(UnicodeError):
+            spelling = spelling.encode("cp1252").decode()
     text = " ".join(unicodedata.normalize("NFKC", spelling).replace("\u2212", "ー").split())
     return twin[1] if not text.isascii() and (twin := _LATIN_TWIN.search(text)) else text
 
@@ -104,7 +112,7 @@ def tidy(spelling: str) -> str:
         short = " ".join(scripts.WRITTEN_FORMS.sub(" ", text).split()).strip(" ,.") or text
         latin = None if re.match(r"[A-Za-z].* \(.*\)$", text) else scripts.in_latin_letters(text)
         return f"{latin} ({short})" if latin and (name.forms or len(name.words) > 1) else short
-    text = re.sub(r"(?i)^(the|kabushiki kaisha) (?=\w)|\s*\(publ\)", "", _without_country(text))
+    text = _FORM_AT_START.sub("", _without_country(text))
     words = re.sub(r"(?<=\w),(?=\w)|(?i:(?<=co\.),?(?=ltd))", ", ", text).split()
     while len(words) > 1 and (length := _form_at_end(words, name)):
         del words[-length:]

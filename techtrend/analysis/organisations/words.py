@@ -52,6 +52,7 @@ FORMS_ANYWHERE = _PLAIN_FORMS | {form for form in LEGAL_FORMS if len(form) > 3} 
 FORMS_AT_END = (
     FORMS_ANYWHERE
     | LEGAL_FORMS
+    | {"na"}
     | {form for forms in terms_by_type.values() for term in forms if (form := term.replace(".", "")).isalpha()}
 ) - {"uk", "nl"}
 
@@ -77,6 +78,7 @@ OTHER_WORDS = word_set(
 # What a holding or a national subsidiary adds to its parent's name. Place names count too.
 HOLDING_WORDS = word_set("""
     holding group global int worldwide licensing ip intellectual property assets patent operations koninklijke
+    brands marketing sales ii iii
 """)
 RESEARCH_WORDS = word_set("tech res dev rd lab ct sci innovation invest")
 # Lines of business. Any other word may make a namesake of a company whose name is an ordinary word, like Apple Rush.
