@@ -47,7 +47,7 @@ class Organisations:
         spreads = {row["period"]: row for row in self._spreads[subject_id]}
         if not spreads:
             return None
-        period = period if period in spreads else "all"
+        period = period if period and period in spreads else "all"
         count = "documents" if period == "all" else f"documents_{period}"
         leaders = sorted(self._leaders[subject_id], key=lambda row: (-row[count], row["rank"]))
         countries = grouped(sorted(self._countries[subject_id], key=lambda row: (-row[count], row["country"])), "role")

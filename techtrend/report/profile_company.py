@@ -26,7 +26,7 @@ class Portfolio:
             return records(frame[frame["company"] == self.name])
 
         series = grouped(own(profile.move_series), "finding_id")
-        moves = [
+        moves: list[Row] = [
             move | {"series": years_drawn(series[move["finding_id"]], row), "tone": _TONES[move["direction"]]}
             for move in own(profile.moves)
         ]

@@ -31,7 +31,7 @@ _INITIALS = re.compile(r"\b[a-z](?: [a-z])+\b")
 # Japanese documents give a foreign applicant's name twice, the second time in Latin letters.
 _LATIN_TWIN = re.compile(rf"[{scripts.KANA}].*[{scripts.KANA}社司]\s*([A-Za-z][A-Za-z0-9 .,&'-]{{8,}})$")
 _SPELLED_OUT = re.compile(r"^([A-Za-z]{3,8}) ?\((\w+(?: \S+){2,}?)\)$")
-_FORM_AT_START = re.compile(r"(?i)^(the|kabushiki kaisha|(open |public )?joint.stock company) (?=\w)|\s*\(publ\)")
+_FORM_AT_START = re.compile(r"(?i)^(the|kabushiki kaisha|(open |public )?joint.stock company) (?=\w)|\s*\(publ\)|:the$")
 _COMMON = 1000
 
 

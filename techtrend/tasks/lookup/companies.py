@@ -44,7 +44,8 @@ def match_companies(context: Context, companies: Sequence[Company]) -> list[Matc
     """`companies` are among those that the context's settings know."""
     known = known_companies(context.settings)
     rollup = ApplicantRollup(known, load_edits(context.home).organisations)
-    spelled, organisation = [], {}
+    spelled: list[str] = []
+    organisation: dict[str, str] = {}
     for documents in map(context.documents, DOCUMENT_KINDS.values()):
         filers = rollup.resolve(documents)
         spelled += [name for names in filers.spellings for name in names]
