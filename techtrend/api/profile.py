@@ -17,17 +17,17 @@ _MOST_COMPANIES, _LONGEST_NAME = 8, 300
 
 def profile(
     *companies: str | Sequence[str],
-    format: Literal["html", "md"] = "html",
+    format: Literal["html", "md", "xlsx"] = "html",
     ours: bool = False,
     **options: Unpack[RunOptions],
 ) -> Profile:
     """One company's core and direction, or several companies side by side, from the loaded patents.
 
-    The answer holds the tables, and as `page` the path of the page or, for "md", its text. `ours` adds your own
-    company. No run is recorded, so the briefs stay as they are.
+    The answer holds the tables, and as `page` the path of the page or workbook or, for "md", the text. `ours` adds
+    your own company. No run is recorded, so the briefs stay as they are.
     """
-    if format not in ("html", "md"):
-        raise InputError(f"There is no format '{format}'. Choose html or md.")
+    if format not in ("html", "md", "xlsx"):
+        raise InputError(f"There is no format '{format}'. Choose html, md or xlsx.")
     names = [" ".join(name.split()) for own in companies for name in ([own] if isinstance(own, str) else own)]
     if not (names or ours) or not all(0 < len(name) <= _LONGEST_NAME for name in names):
         raise InputError(f"Name a company in at most {_LONGEST_NAME} characters, as in `techtrend profile Nvidia`.")
@@ -40,4 +40,6 @@ def profile(
             f"One page holds at most {_MOST_COMPANIES} companies. For more, use `techtrend trends --company`."
         )
     found = build_profile(context, organisations_meant(context, [*own, *names]))
-    return replace(found, page=profile_text(context, found) if format == "md" else save_profile(context, found))
+    if format == "md":
+        return replace(found, page=profile_text(context, found))
+    return replace(found, page=save_profile(context, found, workbook=format == "xlsx"))

@@ -35,8 +35,10 @@ class Profile:
     new_entrants: pd.DataFrame
     loads: pd.DataFrame
     """The files and searches that the documents come from."""
+    documents: pd.DataFrame
+    """Each company's families, the newest first, with their abstracts, technology and period."""
     page: Path | str = ""
-    """The path of the page or, for Markdown, its text."""
+    """The path of the page or workbook or, for Markdown, its text."""
 
     @property
     def names(self) -> list[str]:

@@ -10,6 +10,7 @@ from techtrend.core.notice import Notice, NoticeCode
 from techtrend.core.tables import trends as trend_tables
 from techtrend.core.tables.runs import NOTICES
 from techtrend.report.companies import Companies
+from techtrend.report.notes import OUTDATED
 from techtrend.report.privacy import source_name, without_places
 from techtrend.report.results import Results, Row, records
 from techtrend.report.trends import Trends
@@ -24,7 +25,6 @@ _INPUT_OF_STEP = {
     "sentiment": "tweets",
     "next day": "tweets",
 }
-_OUTDATED = "These results are outdated: they rest on data that has since been withdrawn. Run `techtrend run` again."
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Caveats:
     def gaps(self) -> list[Gap]:
         """Failures first, then warnings, then what is missing. Too little evidence is the headline's to say."""
         shown = (row for row in self.notices if row["level"] != "info" or row["code"] == NoticeCode.ONLY_PAPERS)
-        gaps = [Gap("error", _OUTDATED)] * self.results.outdated
+        gaps = [Gap("error", OUTDATED)] * self.results.outdated
         gaps += [
             Gap(row["level"], row["text"] if "`" in row["text"] else with_plain_dates(row["text"]))
             for row in shown

@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 from types import SimpleNamespace
+from typing import Any
 
 from markupsafe import Markup
 
@@ -10,7 +11,7 @@ from techtrend.core.profile import Profile
 from techtrend.core.settings import Settings
 from techtrend.core.text import printable
 from techtrend.report.profile_company import Portfolio
-from techtrend.report.render import _asset, _digest, _environment
+from techtrend.report.render import policy_digest, read_asset, template_environment
 from techtrend.report.results import Row, grouped, records
 from techtrend.report.wording import counted, listed, month, number
 
@@ -22,31 +23,29 @@ _OFFICE_NAMES = {"EP": "European", "WO": "international (PCT)"}
 
 
 def render_profile(profile: Profile, settings: Settings, *, html: bool) -> str:
+    style = "".join(map(read_asset, _STYLES))
+    policy = f"default-src 'none'; style-src '{policy_digest(style)}'; img-src data:; base-uri 'none'"
+    template = template_environment(html=html).get_template("profile.html" if html else "profile.md")
+    return printable(template.render(profile_parts(profile, settings), style=Markup(style), policy=policy))
+
+
+def profile_parts(profile: Profile, settings: Settings) -> dict[str, Any]:
     portfolios = [Portfolio(profile, row) for row in records(profile.companies)]
-    style = "".join(map(_asset, _STYLES))
-    page = (
-        _environment(html=html)
-        .get_template("profile.html" if html else "profile.md")
-        .render(
-            profile=profile,
-            portfolios=portfolios,
-            headline=portfolios[0].headline() if len(portfolios) == 1 else _compared_headline(portfolios),
-            standfirst=_standfirst(profile, portfolios),
-            method=_method(portfolios),
-            slices=_slices(profile, [portfolio.row for portfolio in portfolios]),
-            matrix=_matrix(profile),
-            gaps=records(profile.filing_gaps),
-            entrants=records(profile.new_entrants),
-            kind=PATENTS,
-            # As much of a brief's results as the credits read.
-            sources=SimpleNamespace(
-                synthetic=profile.synthetic, loads=profile.loads.assign(kind=PATENTS.name), settings=settings
-            ),
-            style=Markup(style),
-            policy=f"default-src 'none'; style-src '{_digest(style)}'; img-src data:; base-uri 'none'",
-        )
-    )
-    return printable(page)
+    loads = profile.loads.assign(kind=PATENTS.name)
+    return {
+        "profile": profile,
+        "portfolios": portfolios,
+        "headline": portfolios[0].headline() if len(portfolios) == 1 else _compared_headline(portfolios),
+        "standfirst": _standfirst(profile, portfolios),
+        "method": _method(portfolios),
+        "slices": _slices(profile, [portfolio.row for portfolio in portfolios]),
+        "matrix": _matrix(profile),
+        "gaps": records(profile.filing_gaps),
+        "entrants": records(profile.new_entrants),
+        "kind": PATENTS,
+        # As much of a brief's results as the credits read.
+        "sources": SimpleNamespace(synthetic=profile.synthetic, loads=loads, settings=settings),
+    }
 
 
 def _compared_headline(portfolios: list[Portfolio]) -> str:

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from techtrend.core.documents import DOCUMENT_KINDS
 from techtrend.core.tables.trends import LIVE_CALLS, REPLAY
 from techtrend.core.text import printable
-from techtrend.report import company_charts, record, trend_charts, wording
+from techtrend.report import company_charts, notes, record, trend_charts, wording
 from techtrend.report.caveats import Caveats
 from techtrend.report.changes import Changes
 from techtrend.report.companies import Companies
@@ -58,23 +58,23 @@ _SCRIPTS = ("listing.js", "search.js", "documents.js", "page.js")
 
 
 def render_html(results: Results) -> str:
-    parts = _parts(results)
-    style, script = ("".join(map(_asset, names)) for names in (_STYLES, _SCRIPTS))
+    parts = brief_parts(results)
+    style, script = ("".join(map(read_asset, names)) for names in (_STYLES, _SCRIPTS))
     policy = (
-        f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; img-src data:;"
+        f"default-src 'none'; style-src '{policy_digest(style)}'; script-src '{policy_digest(script)}'; img-src data:;"
         " base-uri 'none'; form-action 'none'"
     )
-    template = _environment(html=True).get_template("page.html")
+    template = template_environment(html=True).get_template("page.html")
     page = printable(template.render(parts, style=Markup(style), script=Markup(script), policy=policy))
     room = int(results.settings.brief.max_megabytes * 1e6) - len(page.encode())
     return page.replace(_DOCUMENTS_SLOT, pack_documents(results, parts["trends"], parts["findings"], room))
 
 
 def render_markdown(results: Results) -> str:
-    return printable(_environment(html=False).get_template("summary.md").render(_parts(results)))
+    return printable(template_environment(html=False).get_template("summary.md").render(brief_parts(results)))
 
 
-def _parts(results: Results) -> dict[str, Any]:
+def brief_parts(results: Results) -> dict[str, Any]:
     trends, companies = Trends(results), Companies(results)
     findings, news, demand = Findings(results, trends), News(results, trends), Demand(results, trends)
     mood = moods(results, [row["ticker"] for row in companies.followed if row["ticker"]])
@@ -119,7 +119,7 @@ def _parts(results: Results) -> dict[str, Any]:
 
 
 @cache
-def _environment(*, html: bool) -> Environment:
+def template_environment(*, html: bool) -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=html,
@@ -132,6 +132,7 @@ def _environment(*, html: bool) -> Environment:
     environment.globals.update(
         trend_charts=trend_charts,
         company_charts=company_charts,
+        notes=notes,
         record=record,
         period_headings=period_headings,
         unfiltered=(REPLAY, LIVE_CALLS),
@@ -151,9 +152,9 @@ def _with_code(message: str) -> Markup:
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
-def _asset(name: str) -> str:
+def read_asset(name: str) -> str:
     return files(__package__).joinpath("static", name).read_text(encoding="utf-8")
 
 
-def _digest(text: str) -> str:
+def policy_digest(text: str) -> str:
     return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"

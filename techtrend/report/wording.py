@@ -35,14 +35,19 @@ def change(value: float | None, unit: str = "%") -> str:
     return f"{whole:+,}{unit}".replace("-", "−") if whole else f"0{unit}"
 
 
-def forecast_words(trend: Mapping[str, Any]) -> str:
-    """A row of `trends` that has a forecast."""
-    # As shares, since "+10%" beside a share reads as ten points.
+def forecast_shares(trend: Mapping[str, Any]) -> list[str | None]:
+    """The forecast's middle, low and high as shares, since "+10%" beside a share reads as ten points."""
     now = trend["share"]
-    middle, low, high = (
+    return [
         percent(min(now * (1 + trend[name]), 1)) if now and trend[name] is not None else None
         for name in ("growth", "growth_low", "growth_high")
-    )
+    ]
+
+
+def forecast_words(trend: Mapping[str, Any]) -> str:
+    """A row of `trends` that has a forecast."""
+    now = trend["share"]
+    middle, low, high = forecast_shares(trend)
     words = f"share from {percent(now)} to about {middle}" if middle else f"share {change(trend['growth'])}"
     if low and high:
         words += f" ({low} to {high})"

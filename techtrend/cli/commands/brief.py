@@ -14,7 +14,8 @@ commands = Typer()
 @commands.command(rich_help_panel="Read the results")
 def report(
     output_format: Annotated[
-        Literal["html", "md"], Option("--format", help="html writes the page; md prints its first screen.")
+        Literal["html", "md", "xlsx", "pptx"],
+        Option("--format", help="html writes the page, xlsx a workbook and pptx slides; md prints the first screen."),
     ] = "html",
     as_of: Annotated[
         str | None, Option("--as-of", help="The results of this day (YYYY-MM-DD).", metavar="DATE")

@@ -17,7 +17,7 @@ def profile(
         list[str] | None, Argument(help="One company, or several to compare.", metavar="COMPANY...")
     ] = None,
     output_format: Annotated[
-        Literal["html", "md"], Option("--format", help="html writes the page; md prints it.")
+        Literal["html", "md", "xlsx"], Option("--format", help="html writes the page, xlsx a workbook; md prints it.")
     ] = "html",
     ours: Annotated[bool, Option("--ours", help="Add your own company, with its gaps and its new rivals.")] = False,
     as_of: AsOfOption = None,

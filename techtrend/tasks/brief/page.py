@@ -35,21 +35,41 @@ def save_page(context: Context, *, newest: bool) -> Path:
     """`newest` is false for a page of a day that was asked for by date, which must not displace today's."""
     run, folder = context.run, context.home.reports
     page = render_html(gather_results(context)).encode()
-    marks = [mark for mark in (run.scope.label, run.preset) if mark != "default"]
-    path = _keep(folder, _file_stem("brief", f"{run.as_of}", *marks, f"run{run.run_id}"), page)
-    latest = folder / f"{_file_stem('latest', context.field or '')}.html"
+    path = _keep_brief(context, page, ".html")
+    latest = folder / f"{file_stem('latest', context.field or '')}.html"
     if not latest.exists() or (newest and run.live and run.preset == "default" and run.scope.is_standing):
         _write(latest, page)
     return path
 
 
-def _file_stem(*parts: str) -> str:
+def save_workbook(context: Context) -> Path:
+    from techtrend.report.office.workbook import render_workbook
+
+    results = gather_results(context)
+    return _keep_brief(context, render_workbook(results, context.documents(results.kind)), ".xlsx")
+
+
+def save_slides(context: Context) -> Path:
+    from techtrend.report.office.slides import render_slides
+
+    return _keep_brief(context, render_slides(gather_results(context)), ".pptx")
+
+
+def _keep_brief(context: Context, content: bytes, suffix: str) -> Path:
+    run = context.run
+    marks = [mark for mark in (run.scope.label, run.preset) if mark != "default"]
+    return keep_file(
+        context.home.reports, file_stem("brief", f"{run.as_of}", *marks, f"run{run.run_id}"), content, suffix
+    )
+
+
+def file_stem(*parts: str) -> str:
     return "-".join(re.sub(r"\W+", "-", part)[:40].strip("-") for part in parts if part)
 
 
-def _keep(folder: Path, stem: str, page: bytes) -> Path:
+def keep_file(folder: Path, stem: str, page: bytes, suffix: str = ".html") -> Path:
     """The same page again is the same file. A different one, as after an upgrade, gets a new name."""
-    paths = (folder / f"{stem}{f'-{copy}' if copy > 1 else ''}.html" for copy in count(1))
+    paths = (folder / f"{stem}{f'-{copy}' if copy > 1 else ''}{suffix}" for copy in count(1))
     path = next(path for path in paths if not path.exists() or path.read_bytes() == page)
     if not path.exists():
         _write(path, page)

@@ -31,6 +31,8 @@ _WINDOW = ["period_before_start", "period_recent_start", "period_end"]
 _WINDOW += ["documents_before", "documents_recent", "documents_needed"]
 _TECHNOLOGIES = ["company", "trend_id", "name", "mixed", "key_phrases", "documents", "share", "rival_share", "position"]
 _TECHNOLOGIES += ["documents_before", "documents_recent", "share_before", "share_recent"]
+_DOCUMENTS = ["company", "document_id", "source_id", "title", "abstract", "publication_date", "companies", "classes"]
+_DOCUMENTS += ["url", "cited_by", "family_size", "legal_status", "technology", "period"]
 
 
 def build_profile(context: Context, names: Sequence[str]) -> Profile:
@@ -91,6 +93,7 @@ def build_profile(context: Context, names: Sequence[str]) -> Profile:
         rivals.frames[FILING_GAPS],
         rivals.frames[NEW_ENTRANTS],
         loads[loads["load_id"].isin(pooled["load_ids"].explode())][["load_id", "layout", "first_date", "last_date"]],
+        _documents(members, shared),
     )
 
 
@@ -123,6 +126,14 @@ def _technologies(members: pd.DataFrame, ranking: Ranking | None, names: Sequenc
     rows = technology_shares(members.assign(trend_id=trend_ids), ranking.trends, names)
     muted = ranking.trends["trend_id"][ranking.trends["status"] == "muted"]
     return rows.loc[~rows["trend_id"].isin(muted), _TECHNOLOGIES].reset_index(drop=True)
+
+
+def _documents(members: pd.DataFrame, ranking: Ranking | None) -> pd.DataFrame:
+    rows = members.assign(company=members["subject_id"]).sort_values("publication_date", ascending=False, kind="stable")
+    if ranking:
+        trend_ids = rows["document_id"].map(ranking.members.set_index("document_id")["trend_id"])
+        rows["technology"] = trend_ids.map(ranking.trends.set_index("trend_id")["name"])
+    return rows.reindex(columns=_DOCUMENTS).reset_index(drop=True)
 
 
 def _compare_with_rivals(context: Context, step: Step, documents: pd.DataFrame, ranking: Ranking | None) -> None:

@@ -1,0 +1,1 @@
+"""Results as Excel workbooks and PowerPoint slides."""
