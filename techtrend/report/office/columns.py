@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from techtrend.core.documents import PATENTS, DocumentKind
+from techtrend.report import notes
 from techtrend.report.office.sheets import Cell, Column, Sheet
 from techtrend.report.periods import Periods
 from techtrend.report.wording import capital, document_address
@@ -49,11 +50,7 @@ def years_sheet(name: str, series: pd.DataFrame, subjects: Sequence[Column], kin
         Column("share", "Share", Cell.SHARE),
         Column("complete", "Complete year"),
     ]
-    about = (
-        "By year of first publication. The share holds the mix of sources fixed, so it is not always one count over"
-        " the other."
-    )
-    return Sheet(name, about, series.assign(year=pd.to_datetime(series["period_start"]).dt.year), columns)
+    return Sheet(name, notes.BY_YEAR, series.assign(year=pd.to_datetime(series["period_start"]).dt.year), columns)
 
 
 def countries_sheet(rows: pd.DataFrame, counts: Sequence[Column]) -> Sheet:
