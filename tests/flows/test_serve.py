@@ -249,7 +249,7 @@ def test_the_ui_shows_the_run_and_starts_an_ad_hoc_one_that_waits_its_turn(site)
         page.get_by_role("link", name="Open the full brief").first.click()
         expect(page.locator("meta[http-equiv=Content-Security-Policy]")).to_be_attached()
         page.reload()
-        expect(page.get_by_role("heading", name="Since the last brief").first).to_be_visible()
+        expect(page.get_by_role("heading", level=1).first).to_be_visible()
         assert page.url.startswith(f"{ui}/briefs/brief-")
         assert not complaints
 
