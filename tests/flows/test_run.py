@@ -140,7 +140,7 @@ def test_a_failed_step_spares_those_that_do_not_need_it_until_a_later_run_mends_
 
     assert not result.failed_steps
     assert "no luck" not in result.brief.read_text()
-    assert {error["scope"] for error in techtrend.status(home=home.root).tables["open errors"]} == {"default"}
+    assert "open errors" not in techtrend.status(home=home.root).tables
     assert last_task_states(home)["brief"] == "Completed", "task runs went to the earlier run's server"
     followed = result.company_signals.query("selected").set_index("company")["ticker"]
     assert followed.to_dict() == {"Nvidia": "NVDA"}
