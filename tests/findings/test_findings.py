@@ -2,10 +2,14 @@
 
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import techtrend
+from techtrend.analysis.trends.space import unit
+from techtrend.analysis.trends.subtopics import near_twins
+from techtrend.pretrained.embedding import embed_quantised
 from tests.trends.conftest import home, load, new_home  # noqa: F401
 from tests.trends.portfolios import filings, portfolio, spread
 
@@ -78,3 +82,12 @@ def test_nvidia_moved_from_graphics_to_neural_networks_cooling_and_autonomy(nvid
 
 def test_neural_networks_led_nvidia_at_the_end_of_2021(nvidia):
     assert "neural network" in nvidia("2021-12-31").findings["name"][0].lower()
+
+
+def test_clusters_are_near_twins_only_if_both_their_names_and_their_documents_are_alike():
+    random = np.random.default_rng(0)
+    subjects = np.array([[1, 0.2, 0, 0], [1, -0.2, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [0, 0, -1, -1]])
+    labels = np.repeat(range(5), 30)
+    vectors = unit((subjects[labels] + 0.05 * random.normal(size=(150, 4))).astype(np.float32))
+    names = ["Deep learning", "Neural network", "Wind turbine", "Wind power", "Insulin pump"]
+    assert near_twins(names, vectors, labels, embed_quantised) == [(0, 1)]

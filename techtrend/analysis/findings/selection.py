@@ -24,7 +24,7 @@ _MOST, _FILLED_TO = {True: 15, False: 8}, {True: 6, False: 3}
 _LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_UNSURE = 0.45, 0.6
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
 _WEIGHT_OF_CLUSTERS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
-_AS_LARGE = 0.7
+_AS_LARGE, _MUCH_LARGER = 0.7, 1.3
 _ODDS_OF_A_TECHNIQUE = 2
 # Cosines: of a name to the mean of all documents, and to another name.
 _WHOLE_FIELD, _LIKE_NAMES = 0.75, 0.55
@@ -91,11 +91,15 @@ def select_findings(
 def _best_statement(finding: pd.Series, alike: pd.DataFrame) -> pd.Series:
     """Of those that say the same as well, the one with most documents takes the finding's place.
 
-    That may be a broader phrase, or a trend of the same name, which also holds the documents that use other words.
+    That may be a broader phrase, or a trend: one of the same name, or the whole of which the phrase is a part.
     """
     namesake = alike["name"].map(phrase_key) == phrase_key(finding["name"])
+    much_larger = alike["size"] >= _MUCH_LARGER * finding["size"]
     as_good = alike[
-        (((alike["kind"] == "phrase") & alike["name"].str.contains(" ")) | (namesake & (alike["kind"] == "trend")))
+        (
+            ((alike["kind"] == "phrase") & alike["name"].str.contains(" "))
+            | ((namesake | much_larger) & (alike["kind"] == "trend"))
+        )
         & (alike["gained"] == finding["gained"])
         & (
             alike["specific"]

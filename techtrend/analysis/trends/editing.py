@@ -1,6 +1,6 @@
 """Applying the user's merges, renames and mutes to the clusters and the findings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -8,10 +8,10 @@ from techtrend.core.edits import Edits
 from techtrend.core.notice import Notice
 
 
-def apply_edits(clusters: pd.DataFrame, edits: Edits, twins: Sequence[tuple[str, str]] = ()) -> pd.DataFrame:
+def apply_edits(clusters: pd.DataFrame, edits: Edits) -> pd.DataFrame:
     """To rows of cluster_id and name, adds the trend_id, trend_name and muted of the trend that each belongs to.
 
-    `twins` are pairs of cluster ids that are merged as if the user had asked.
+    A cluster with a `twin_id` is merged into that one, as if the user had asked.
     """
     ids, names = clusters["cluster_id"].tolist(), clusters["name"].tolist()
     known = {text.casefold(): cluster for texts in (names, ids) for text, cluster in zip(texts, ids, strict=True)}
@@ -22,6 +22,7 @@ def apply_edits(clusters: pd.DataFrame, edits: Edits, twins: Sequence[tuple[str,
         return [known[reference.casefold()] for reference in references if reference.casefold() in known]
 
     trend_of = {cluster: cluster for cluster in ids}
+    twins = clusters[["twin_id", "cluster_id"]].dropna().itertuples(index=False)
     for references in (*twins, *edits.merge):
         joined = [trend_of[cluster] for cluster in found(references)]
         trend_of = {cluster: joined[0] if trend in joined else trend for cluster, trend in trend_of.items()}

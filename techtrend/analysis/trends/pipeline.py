@@ -106,8 +106,8 @@ def find_trends(
 
     wordings = wordings_of(clustering.labels)
     clusters = _identify(corpus, clustering, wordings, earlier_ids, parent)
-    twins = [] if published else _twins(clusters, corpus, clustering.labels, encoder)
-    clusters = apply_edits(clusters, edits, twins)
+    clusters["twin_id"] = None if published else _twin_ids(clusters, corpus, clustering.labels, parent, encoder)
+    clusters = apply_edits(clusters, edits)
     own = clusters[clusters["cluster_id"] == clusters["trend_id"]].reset_index(drop=True)
     labels = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[clustering.labels]
     # The user's own name, or merge, is taken to fit.
@@ -220,11 +220,20 @@ def _wordings(corpus: Corpus, labels: Labels, landmarks: NDArray, recent: NDArra
     return word_clusters(corpus, rows, labels[rows], recent[rows], encoder)
 
 
-def _twins(clusters: pd.DataFrame, corpus: Corpus, labels: Labels, encoder: Encoder) -> list[tuple[str, str]]:
-    """Their ids, the larger first, since it gives the trend its id and name."""
+def _twin_ids(
+    clusters: pd.DataFrame, corpus: Corpus, labels: Labels, parent: Parent | None, encoder: Encoder
+) -> pd.Series:
+    """For each cluster, the id of the near-twin that it joins. An inherited one stays as it was, so that ids last."""
     ids, sizes = clusters["cluster_id"].tolist(), np.bincount(labels)
-    pairs = near_twins(clusters["name"].tolist(), corpus.vectors, labels, encoder)
-    return [(ids[one], ids[other]) if sizes[one] >= sizes[other] else (ids[other], ids[one]) for one, other in pairs]
+    inherited = parent.clusters.set_index("cluster_id")["twin_id"].to_dict() if parent and parent.same_method else {}
+    twin_of = {cluster: twin for cluster, twin in inherited.items() if twin in ids}
+    for pair in near_twins(clusters["name"].tolist(), corpus.vectors, labels, encoder):
+        keeps, joins = (
+            ids[label] for label in sorted(pair, key=lambda label: (ids[label] not in inherited, -sizes[label]))
+        )
+        if joins not in inherited:
+            twin_of[joins] = keeps
+    return clusters["cluster_id"].map(twin_of)
 
 
 def _closeness(corpus: Corpus, labels: Labels) -> np.ndarray:

@@ -15,7 +15,8 @@ from techtrend.core.interfaces import Encoder, Vectors
 
 _DOCUMENTS_PER_PART, _MOST_PARTS, _SMALLEST_PART = 12, 5, 6
 _MOST_FITTED = 3_000
-_TWIN_NAMES, _TWIN_SUBJECTS = 0.65, 0.57
+# Cosines of two names and of their clusters' centres. The more alike the names, the less is asked of the centres.
+_TWIN_NAMES, _TWIN_SUBJECTS = (0.65, 0.8, 0.9), (0.57, 0.55, 0.3)
 
 
 def split_clusters(vectors: Vectors, labels: Labels, shaping: NDArray[np.bool_], seed: int) -> Labels:
@@ -55,7 +56,9 @@ def near_twins(names: list[str], vectors: Vectors, labels: Labels, encoder: Enco
     meanings = encoder([name.lower() for name in names])
     subjects = centres(vectors - vectors.mean(axis=0), labels)
     by_name, by_subject = meanings @ meanings.T, subjects @ subjects.T
-    likeness = np.where((by_name > _TWIN_NAMES) & (by_subject > _TWIN_SUBJECTS), by_name + by_subject, 0)
+    likeness = np.where(
+        by_subject > np.interp(by_name, _TWIN_NAMES, _TWIN_SUBJECTS, left=np.inf), by_name + by_subject, 0
+    )
     np.fill_diagonal(likeness, 0)
     nearest = likeness.argmax(axis=1)
     return [

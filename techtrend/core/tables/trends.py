@@ -97,11 +97,12 @@ TREND_PATENTS = Table(
 TREND_CLUSTERS = Table(
     "trend_clusters",
     "computed",
-    "one cluster as it was found, before edits.toml merged or renamed it",
+    "one cluster as it was found, before it was merged or renamed",
     (
         Column("cluster_id", "VARCHAR", "the same as its trend's id unless it was merged", required=True),
         _TREND_ID,
         Column("name", "VARCHAR", "from its phrases", required=True),
+        Column("twin_id", "VARCHAR", "the near-twin cluster whose trend it joined, with no edit"),
     ),
     key=("cluster_id",),
 )

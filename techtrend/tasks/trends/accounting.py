@@ -66,7 +66,7 @@ def trend_notices(context: Context, step: Step, documents: pd.DataFrame, selecti
             yield Notice("info", kind.name, f"{kind.counted(count)} left out: {outcome}. {next_step}")
     for window in step.frames[tables.TREND_WINDOWS].itertuples():
         if window.grants_only:
-            message = "The patents in scope are all granted ones, which come years after filing. Add applications."
+            message = "The patents in scope are all granted ones, which come years after filing."
             yield Notice("warning", kind.name, message)
         if window.titles_only:
             message = (
@@ -76,4 +76,4 @@ def trend_notices(context: Context, step: Step, documents: pd.DataFrame, selecti
         # A document that is dated by its year is known only when that year is over.
         if (as_of - window.data_end.date()).days > (366 if dated_by_year(documents).any() else _STALE_DAYS):
             message = f"The {kind.name} end on {window.data_end:%Y-%m-%d}, so the trends are as of then."
-            yield Notice("warning", kind.name, f"{message} Load newer ones.")
+            yield Notice("warning", kind.name, message)
