@@ -1,20 +1,41 @@
 """Looking up any subject."""
 
-from typing import Unpack
+from dataclasses import replace
+from typing import Literal, Unpack
 
+from techtrend.core.documents import DOCUMENT_KINDS
+from techtrend.core.dossier import Topic
 from techtrend.core.errors import InputError
-from techtrend.tasks.lookup.topic import Topic, look_up
+from techtrend.core.scope import document_scope
+from techtrend.tasks.lookup.topic import look_up
 from techtrend.tasks.runtime.context import RunOptions, reading
 
 _LONGEST_TOPIC = 200
 
 
-def topic(text: str, **options: Unpack[RunOptions]) -> Topic:
-    """A subject's share of news, patents and papers over time, its companies, nearest trends and best examples.
+def topic(
+    text: str,
+    *,
+    format: Literal["html", "md"] | None = None,
+    documents: str | None = None,
+    **options: Unpack[RunOptions],
+) -> Topic:
+    """A subject's dossier: its stage, its course in patents, papers and news, who leads, and what to read.
 
-    It looks through everything that is loaded; `field` and `preset` choose whose trends it is compared with.
+    The answer holds the tables and, with a `format`, as `page` the path of the file or, for "md", its text.
+    `documents` chooses whether patents or papers give the verdict. It looks through everything that is loaded;
+    `field` and `preset` choose whose trends it is compared with.
     """
+    if format not in (None, "html", "md"):
+        raise InputError(f"There is no format '{format}'. Choose html or md.")
     text = " ".join(text.split())
     if not any(map(str.isalnum, text)) or len(text) > _LONGEST_TOPIC:
         raise InputError(f'Give a topic of at most {_LONGEST_TOPIC} characters, such as "solid-state batteries".')
-    return look_up(reading(**options), text)
+    kind = DOCUMENT_KINDS.get(document_scope((), False, documents=documents).document_kind or "")
+    context = reading(**options)
+    found = look_up(context, text, kind)
+    if format is None:
+        return found
+    from techtrend.tasks.brief.dossier import write_dossier
+
+    return replace(found, page=write_dossier(context, found, format))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from techtrend.core.documents import DocumentKind
 
-_FEWEST_TEXTS = 5
+FEWEST_TEXTS = 5
 
 
 class Stage(StrEnum):
@@ -27,7 +27,8 @@ class Topic:
     headlines: int
     families: int
     shares: pd.DataFrame
-    """kind (news, patents or papers), year, matches, total and share, which is corrected for coverage."""
+    """kind (news, patents or papers), year, matches, total, share (corrected for coverage), and whether the year is
+    `complete` and has enough texts to be `drawn`."""
     companies: pd.DataFrame
     """company, families, papers and headlines."""
     trends: pd.DataFrame
@@ -36,13 +37,21 @@ class Topic:
     """kind, date, title and url, the closest first."""
     synthetic: bool
     papers: int
+    subject: str
+    """`text` or, where hardly any document uses those words, the term of theirs that was followed instead."""
+    other_names: list[str]
+    """Terms of the documents that were taken to mean the same."""
+    related: list[str]
+    """Terms of the documents that are near, and worth a look-up of their own."""
     kind: DocumentKind
     """That of the verdict, and of the frames from `window` to `countries`."""
     verdicts: pd.DataFrame
     """A row for each kind that is loaded, `kind`'s first: kind, stage, the three sentences (change_sentence,
-    stage_sentence, certainty_sentence), news_sentence, and documents, share and filers, each _before and _recent."""
+    stage_sentence, certainty_sentence), news_sentence, by_count, and documents, share and filers, each
+    _before and _recent."""
     window: pd.DataFrame
-    """One row: period_before_start, period_recent_start, period_end, documents searched and how many by_title."""
+    """One row: period_before_start, period_recent_start and period_end; the `documents` searched and how many
+    `by_title`; their number of `sources`, and how many organisations are `filers` of the matches."""
     reading: pd.DataFrame
     """Ten to read: rank, reason, document_id, source_id, title, organisation, publication_date, url, cited_by,
     family_size and legal_status."""
@@ -73,4 +82,4 @@ class Topic:
     @property
     def too_little_evidence(self) -> bool:
         """Whether next to nothing matches. The `stage` needs more, and says so itself."""
-        return max(self.headlines, self.families, self.papers) < _FEWEST_TEXTS
+        return max(self.headlines, self.families, self.papers) < FEWEST_TEXTS

@@ -26,6 +26,7 @@ from techtrend.tasks.documents.reading import read_corpus
 from techtrend.tasks.documents.selection import select_documents, selection_of
 from techtrend.tasks.runtime.context import Context
 from techtrend.tasks.trends.accounting import company_counts, outcome_counts, trend_notices
+from techtrend.tasks.trends.dossiers import add_dossiers
 from techtrend.tasks.trends.research import add_research
 
 _SHAPING_SETTINGS = {"phrase_rule", "phrases", "diversity", "clustering", "most_trends"}
@@ -39,7 +40,7 @@ def rank_trends(context: Context) -> Step:
     with context.step("trends") as step:
         edits, selection = load_edits(context.home), selection_of(context)
         documents = select_documents(context, selection, step)
-        used, corpus = documents[documents["used"]], None
+        used, corpus, ranking = documents[documents["used"]], None, None
         found = {table: pd.DataFrame(columns=table.analysed_names) for table in (*tables.TREND_TABLES, *FINDING_TABLES)}
         found[tables.FAMILY_ACCOUNTING] = outcome_counts(documents)
         found[tables.COMPANY_PATENTS] = company_counts(documents, selection)
@@ -71,6 +72,7 @@ def rank_trends(context: Context) -> Step:
         step.frames |= {table: table.as_stored(rows) for table, rows in found.items()}
         step.notices += trend_notices(context, step, documents, selection)
         add_rivals(context, step, documents)
+        add_dossiers(context, step, documents, corpus, ranking)
         add_organisations(context, step, documents, selection)
         add_research(context, step, selection, used, lambda papers: rank_documents(context, PAPERS, papers, edits)[1])
     return step

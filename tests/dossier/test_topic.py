@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import techtrend
-from techtrend.analysis.fields.topic import on_topic
+from techtrend.analysis.dossier.headlines import headlines_on
 from techtrend.core.errors import InputError
 
 
@@ -18,7 +18,7 @@ def test_a_topic_gives_shares_companies_trends_and_examples(home, world):
     assert found.shares.groupby("kind")["matches"].sum().to_dict() == {
         "news": found.headlines,
         "patents": found.families,
-    }
+    } | ({"papers": found.papers} if "papers" in set(found.verdicts["kind"]) else {})
     assert set(found.companies["company"]) <= {firm.name for firm in world.firms}
     assert "wind" in found.trends["name"].iloc[0].lower()
     assert found.examples["kind"].tolist() == ["news"] * 5 + ["patents"] * 5
@@ -28,7 +28,7 @@ def test_a_topic_gives_shares_companies_trends_and_examples(home, world):
 @pytest.mark.parametrize(("first", "found"), [("Small modular reactors (SMRs)", 2), ("Small modular reactors", 1)])
 def test_initials_count_where_the_texts_spell_them_out(first, found):
     texts = pd.Series([first, "An SMR is approved", "Parking"])
-    assert len(on_topic(texts, "small modular reactors", lambda texts: np.eye(len(texts)))) == found
+    assert len(headlines_on(texts, "small modular reactors", lambda texts: np.eye(len(texts)))) == found
 
 
 def test_a_topic_sees_nothing_after_its_date(home, world):
