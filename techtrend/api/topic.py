@@ -16,7 +16,7 @@ _LONGEST_TOPIC = 200
 def topic(
     text: str,
     *,
-    format: Literal["html", "md"] | None = None,
+    format: Literal["html", "md", "xlsx"] | None = None,
     documents: str | None = None,
     **options: Unpack[RunOptions],
 ) -> Topic:
@@ -26,8 +26,8 @@ def topic(
     `documents` chooses whether patents or papers give the verdict. It looks through everything that is loaded;
     `field` and `preset` choose whose trends it is compared with.
     """
-    if format not in (None, "html", "md"):
-        raise InputError(f"There is no format '{format}'. Choose html or md.")
+    if format not in (None, "html", "md", "xlsx"):
+        raise InputError(f"There is no format '{format}'. Choose html, md or xlsx.")
     text = " ".join(text.split())
     if not any(map(str.isalnum, text)) or len(text) > _LONGEST_TOPIC:
         raise InputError(f'Give a topic of at most {_LONGEST_TOPIC} characters, such as "solid-state batteries".')

@@ -11,7 +11,7 @@ from techtrend.core.tables.trends import TREND_WINDOWS
 from techtrend.core.text import printable
 from techtrend.report.dossier_words import Words, as_read
 from techtrend.report.organisations import Organisations
-from techtrend.report.render import _asset, _digest, _environment
+from techtrend.report.render import policy_digest, read_asset, template_environment
 from techtrend.report.results import Results, Row, records
 from techtrend.report.timeline import timeline_chart
 
@@ -21,11 +21,11 @@ _LANE_PIXELS = {1: 170, 2: 108, 3: 88}
 
 
 def render_dossier(topic: Topic, run: Run, settings: Settings, *, html: bool) -> str:
-    words, results, style = Words(topic), _as_results(topic, run, settings), "".join(map(_asset, _STYLES))
+    words, results, style = Words(topic), as_results(topic, run, settings), "".join(map(read_asset, _STYLES))
     weakest = words.matches[~words.matches["title"].astype("str").str.lower().duplicated()].tail(_EDGE)
     years = _years(topic, words)
     sources = len({row["source"] for row in years})
-    template = _environment(html=html).get_template("dossier.html" if html else "dossier.md")
+    template = template_environment(html=html).get_template("dossier.html" if html else "dossier.md")
     page = template.render(
         topic=topic,
         words=words,
@@ -41,7 +41,8 @@ def render_dossier(topic: Topic, run: Run, settings: Settings, *, html: bool) ->
         weakest=as_read(records(weakest), results),
         misses=as_read(records(topic.near_misses.head(_EDGE)), results),
         style=Markup(style),
-        policy=f"default-src 'none'; style-src '{_digest(style)}'; img-src data:; base-uri 'none'; form-action 'none'",
+        policy=f"default-src 'none'; style-src '{policy_digest(style)}'; img-src data:; base-uri 'none';"
+        " form-action 'none'",
     )
     return printable(page)
 
@@ -57,7 +58,7 @@ def _years(topic: Topic, words: Words) -> list[Row]:
     )
 
 
-def _as_results(topic: Topic, run: Run, settings: Settings) -> Results:
+def as_results(topic: Topic, run: Run, settings: Settings) -> Results:
     """As much of a brief's results as the parts that it shares with a brief read."""
     frames = {
         TREND_WINDOWS: pd.DataFrame({"document_kind": [topic.kind.name]}),

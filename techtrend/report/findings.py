@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 
 from techtrend.core.tables.attention import FINDING_HEADLINES, FINDING_NEWS
+from techtrend.core.tables.dossiers import FINDING_READING, FINDING_SUBTOPICS, FINDING_VERDICTS
 from techtrend.core.tables.findings import FINDING_DOCUMENTS, FINDING_SERIES, FINDINGS
+from techtrend.report.dossier_words import as_read
 from techtrend.report.holders import holders, typical, who
 from techtrend.report.periods import years_drawn
 from techtrend.report.results import Results, Row, grouped, top_of_each
@@ -25,11 +27,15 @@ class Findings:
         news = {row["finding_id"]: row for row in results.rows(FINDING_NEWS)}
         newest = results[FINDING_HEADLINES].sort_values("published_at", ascending=False, kind="stable")
         stories = top_of_each(newest, "finding_id", _HEADLINES)
+        verdicts = {row["finding_id"]: row for row in results.rows(FINDING_VERDICTS)}
+        reading = grouped(as_read(results.rows(FINDING_READING, "rank"), results), "finding_id")
+        subtopics = grouped(results.rows(FINDING_SUBTOPICS), "finding_id")
         self.all: list[Row] = []
         for row in results.rows(FINDINGS, "rank"):
             key = row["finding_id"]
             years = years_drawn(series[key], trends.window)
             finding = describe_finding(row, years, documents[documents.finding_id == key])
+            finding.update(verdict=verdicts.get(key), reading=reading[key], subtopics=subtopics[key])
             finding["forecast"] = _forecast(row)
             finding.update(anchor=f"finding-{row['rank']}", trend=trends.by_id.get(row["trend_id"]))
             self.all.append(finding | {"news": news.get(key), "stories": stories[key]})

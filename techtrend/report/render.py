@@ -53,7 +53,7 @@ _FILTERS = (
 # Escaping keeps "<" out of all outside text, so this can only be the template's own.
 _DOCUMENTS_SLOT = "<!--documents-->"
 _LEADING_THEMES = 6
-_STYLES = ("page.css", "charts.css", "media.css")
+_STYLES = ("page.css", "charts.css", "media.css", "dossier.css")
 _SCRIPTS = ("listing.js", "search.js", "documents.js", "page.js")
 
 

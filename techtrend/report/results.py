@@ -15,6 +15,7 @@ from techtrend.core.run import Run, RunKind
 from techtrend.core.settings import Settings
 from techtrend.core.tables import Table, attention, fields, findings, news, next_day, organisations, posts, prices, runs
 from techtrend.core.tables import trends as trend_tables
+from techtrend.core.tables.dossiers import DOSSIER_TABLES
 from techtrend.core.tables.research import RESEARCH_TABLES
 
 Row = dict[str, Any]
@@ -27,6 +28,7 @@ SHOWN_TABLES = (
     *(*trend_tables.TREND_TABLES, trend_tables.TREND_CALLS),
     *(*findings.FINDING_TABLES, *attention.ATTENTION_TABLES),
     *RESEARCH_TABLES,
+    *DOSSIER_TABLES,
     *(next_day.DAILY_SENTIMENT, next_day.SENTIMENT_MODEL, next_day.NEXT_DAY_FORECASTS),
     *(fields.FIELD_EDGES, fields.FILING_GAPS, fields.NEW_ENTRANTS),
     *(organisations.ORGANISATIONS, organisations.LEADERS, organisations.CONCENTRATION, organisations.COUNTRIES),

@@ -5,7 +5,7 @@ import pandas as pd
 
 from techtrend.analysis.dossier.matching import initials_of, spelled_out, words_of
 from techtrend.analysis.phrases.matching import holds
-from techtrend.analysis.trends.attention import _news_growth
+from techtrend.analysis.trends.attention import news_growth
 from techtrend.core.interfaces import Encoder
 
 _WITH_INITIALS, _WITH_EVERY_WORD, _BY_MEANING_ALONE = 0.25, 0.4, 0.62
@@ -43,4 +43,4 @@ def last_year(all_dates: pd.Series, own_dates: pd.Series) -> tuple[int, float]:
         np.bincount((last - dates.dt.normalize()).dt.days // _QUARTER_DAYS, minlength=8)
         for dates in (own_dates, all_dates)
     )
-    return int(own[:4].sum()), _news_growth(own, totals)[0]
+    return int(own[:4].sum()), news_growth(own, totals)[0]

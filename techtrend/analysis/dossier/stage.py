@@ -168,6 +168,8 @@ def _certainty(course: Course, stage: Stage, kind: DocumentKind, possible: bool)
     total, (low, high) = course.documents_before + course.documents_recent, course.ratio_range()
     if stage is Stage.TOO_LITTLE:
         return f"Load more {kind.name} on it, over more years, before drawing a conclusion."
+    if possible:
+        return "That is possible, not clear: among so many technologies tested, chance could explain it."
     if course.died_out:
         expected = f"{course.expected_from_earlier:,.0f}"
         return f"That is clear: its old share would have given about {expected} recent {kind.many}."
@@ -175,9 +177,7 @@ def _certainty(course: Course, stage: Stage, kind: DocumentKind, possible: bool)
         measure = "number" if course.by_count else "share"
         span = f"{low - 1:+.0%} and {high - 1:+.0%}".replace("-", "−")
         return f"On {kind.counted(total)}, the change in its {measure} lies between {span}, nine times in ten."
-    if possible:
-        sure = "That is possible, not clear: among so many technologies tested, chance could explain it"
-    elif course.p_value <= _FAR_BEYOND_CHANCE:
+    if course.p_value <= _FAR_BEYOND_CHANCE:
         sure = f"That is clear: on {kind.counted(total)}, chance gives such a change less than once in a hundred"
     else:
         odds = f"about once in {1 / course.p_value:.0f}"

@@ -57,13 +57,13 @@ def news_beside(
         rows = {"trend_id": trend.trend_id, "period_start": starts, "headlines": counts, "all_headlines": totals}
         series.append(pd.DataFrame(rows)[np.flatnonzero(totals).max() :: -1])
         headlines.append(_newest(own).assign(trend_id=trend.trend_id))
-        growth, direction = _news_growth(counts, totals)
+        growth, direction = news_growth(counts, totals)
         readings.append((counts[:4].sum(), growth, _reading(growth, direction, trend.status)))
 
     measures, examples = [], [pd.DataFrame(columns=FINDING_HEADLINES.column_names)]
     for key, own in zip(findings["finding_id"], matched[len(clusters) :], strict=True):
         counts = np.bincount(own["quarter"], minlength=len(totals))
-        measures.append((key, counts[:4].sum(), _news_growth(counts, totals)[0]))
+        measures.append((key, counts[:4].sum(), news_growth(counts, totals)[0]))
         examples.append(_newest(own).assign(finding_id=key))
     measured = pd.DataFrame(readings, trends.index, ["headlines", "news_growth", "reading"])
     return {
@@ -164,7 +164,7 @@ def _newest(stories: pd.DataFrame) -> pd.DataFrame:
     return stories[stories["quarter"] < 4].sort_values("published_at", kind="stable").tail(_SHOWN_HEADLINES)
 
 
-def _news_growth(counts: np.ndarray, totals: np.ndarray) -> tuple[float, int]:
+def news_growth(counts: np.ndarray, totals: np.ndarray) -> tuple[float, int]:
     """The last year's share of headlines over the year before's, less 1; and +1 or -1 if that is beyond chance.
 
     With too few headlines, or no year before, the growth is unknown.

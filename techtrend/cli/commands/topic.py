@@ -20,8 +20,8 @@ _BAR_WIDTH, _SHOWN_YEARS, _SHOWN_READING = 24, 10, 5
 def topic(
     text: Annotated[str, Argument(help='Any subject, such as "solid-state batteries".')],
     output_format: Annotated[
-        Literal["html", "md"] | None,
-        Option("--format", help="html writes the dossier as one page; md prints it. Without it, the short form."),
+        Literal["html", "md", "xlsx"] | None,
+        Option("--format", help="html writes one page, xlsx a workbook; md prints it. Else the short form."),
     ] = None,
     documents: DocumentsOption = None,
     as_of: AsOfOption = None,
