@@ -149,9 +149,10 @@ def write(fit, table, outputs, record):
     network = fit(table)
     if not isinstance(network, Network):
         raise SystemExit("The boosted trees won, and techtrend/analysis/forecast/model.py cannot apply trees yet.")
-    calibration = training.calibrate(table, outputs.loc[table.index].to_numpy())
-    WEIGHTS.write_text(json.dumps({"network": asdict(network), "calibration": asdict(calibration)}) + "\n")
-    RECORD.write_text(json.dumps({name: asdict(one) for name, one in record.items()}, indent=2) + "\n")
+    by_kind = table.groupby("documents")
+    calibrations = {kind: training.calibrate(rows, outputs.loc[rows.index].to_numpy()) for kind, rows in by_kind}
+    WEIGHTS.write_text(json.dumps({"network": network, "calibrations": calibrations}, default=asdict) + "\n")
+    RECORD.write_text(json.dumps(record, default=asdict, indent=2) + "\n")
 
 
 def main(options):

@@ -12,12 +12,12 @@ from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge
 from sklearn.model_selection import GroupKFold
 
 from techtrend.analysis.forecast.features import FEATURES
-from techtrend.analysis.forecast.model import LEVELS, Calibration, Network, headroom, to_target
+from techtrend.analysis.forecast.model import LEVELS, Calibration, Network, calibrated, headroom, to_target
 from techtrend.analysis.learning.metrics import pinball_losses
 from techtrend.analysis.learning.tuning import Outcome, tune
 
 _FOLDS, _TRIALS = 3, 10
-_SIZE_BANDS = 4
+_SIZE_BANDS, _PHRASE_SIZE_BANDS = 4, 1
 
 
 def target(table):
@@ -113,24 +113,38 @@ CONTENDERS = {"ridge": lambda _: fit_ridge, "trees": lambda _: fit_trees, "netwo
 
 
 def calibrate(table, outputs):
-    """Split conformal factors for each side and band of size, and Platt's scaling for the chance."""
-    weights, miss, noise = row_weights(table), target(table) - outputs[:, 0], table["counting noise"].to_numpy()
-    bands = pd.qcut(noise, _SIZE_BANDS, labels=False)
+    """For a table of one kind of document."""
+    phrases, weights = (table["kind"] == "phrase").to_numpy(), row_weights(table)
+    parts = {"clusters": (~phrases, _SIZE_BANDS), "phrases": (phrases, _PHRASE_SIZE_BANDS)}
+    return {name: _calibration(table[own], outputs[own], weights[own], bands) for name, (own, bands) in parts.items()}
+
+
+def _calibration(table, outputs, weights, bands):
+    """A line for the median, conformal factors for each side and band of size, and Platt's scaling for the chance."""
+    actual, noise, (below, above) = target(table), table["counting noise"].to_numpy(), np.exp(outputs[:, 1:]).T
+    band = pd.qcut(noise, bands, labels=False)
+
+    def quantile(values, level, rows=slice(None)):
+        return np.quantile(values[rows], level, weights=weights[rows], method="inverted_cdf")
 
     def by_band(values, level):
-        found = (
-            np.quantile(values[bands == band], level, weights=weights[bands == band], method="inverted_cdf")
-            for band in range(_SIZE_BANDS)
-        )
-        return [round(float(value), 4) for value in found]
+        return _rounded(quantile(values, level, band == number) for number in range(bands))
 
-    odds = LogisticRegression().fit(headroom(outputs, table)[:, None], table["hit"], weights)
+    slope = np.polyfit(outputs[:, 0], actual, 1, w=np.sqrt(weights) / (below + above))[0]
+    intercept = quantile(actual - slope * outputs[:, 0], 0.5)
+    median = intercept + slope * outputs[:, 0]
+    odds = LogisticRegression(C=100).fit(headroom(median, above, table)[:, None], table["hit"], weights)
     return Calibration(
+        median=_rounded([intercept, slope]),
         noise=by_band(noise, 0.5),
-        below=by_band(-miss / np.exp(outputs[:, 1]), LEVELS[-1]),
-        above=by_band(miss / np.exp(outputs[:, 2]), LEVELS[-1]),
-        chance=[round(float(value), 4) for value in (*odds.intercept_, *odds.coef_[0])],
+        below=by_band((median - actual) / below, LEVELS[-1]),
+        above=by_band((actual - median) / above, LEVELS[-1]),
+        chance=_rounded([*odds.intercept_, *odds.coef_[0]]),
     )
+
+
+def _rounded(values):
+    return [round(float(value), 4) for value in values]
 
 
 def unseen_outputs(fit, train, scored):
@@ -142,11 +156,12 @@ def unseen_outputs(fit, train, scored):
 
 
 def unseen_forecasts(train, scored, outputs):
-    """Each history's forecasts, calibrated on the `unseen_outputs` of the others. `train` is part of `scored`."""
+    """Each history's forecasts, calibrated on the `unseen_outputs` of the others of its kind in `train`."""
     parts = []
     for history, rows in scored.groupby("history"):
         others = train[train["history"] != history]
-        calibration = calibrate(others, outputs.loc[others.index].to_numpy())
-        base_rate = others[others["kind"] == "trend"].groupby("history")["hit"].mean().mean()
-        parts.append(calibration(outputs.loc[rows.index].to_numpy(), rows).assign(base_rate=base_rate))
+        alike = others[others["documents"] == rows["documents"].iloc[0]]
+        calibrations = calibrate(alike, outputs.loc[alike.index].to_numpy())
+        base_rate = alike[alike["kind"] == "trend"].groupby("history")["hit"].mean().mean()
+        parts.append(calibrated(outputs.loc[rows.index].to_numpy(), rows, calibrations).assign(base_rate=base_rate))
     return scored.join(pd.concat(parts))

@@ -13,6 +13,7 @@ from techtrend.analysis.forecast.known import Groups, Known
 from techtrend.analysis.forecast.model import forecast, shipped
 from techtrend.analysis.forecast.outcomes import holding_phrases, nearest_centres, outcomes
 from techtrend.analysis.trends.space import one_hot, unit
+from techtrend.core.documents import PATENTS
 
 DAY = pd.Timestamp("2020-12-31")
 RISING, FALLING, FLAT = [3, 5, 10, 20, 40, 80], [40, 36, 30, 20, 10, 4], [15] * 6
@@ -45,9 +46,9 @@ def features(found):
     return feature_table(Groups(Known(found, vectors_of(found), DAY), one_hot(found.cluster_id.to_numpy())), FEATURES)
 
 
-def forecasts(found):
+def forecasts(found, kind="trend"):
     known = Known(found.reset_index(drop=True), vectors_of(found), DAY)
-    return forecast(known, [one_hot(found.cluster_id.to_numpy())])[0]
+    return forecast(known, PATENTS, [(one_hot(found.cluster_id.to_numpy()), kind)])[0]
 
 
 def test_a_rising_subject_has_the_best_chance_and_a_small_one_the_widest_range():
@@ -59,6 +60,12 @@ def test_a_rising_subject_has_the_best_chance_and_a_small_one_the_widest_range()
     ).all()
     width = result.growth_high - result.growth_low
     assert width[2] > width[4] > width[3]
+
+
+def test_a_phrase_has_a_wider_range_than_a_trend_of_the_same_documents():
+    trends, mixed = forecasts(field()), forecasts(field(), pd.Series(["phrase"] + ["subtopic"] * 19))
+    assert mixed.growth_low[0] < trends.growth_low[0] < trends.growth_high[0] < mixed.growth_high[0]
+    pd.testing.assert_frame_equal(mixed[1:], trends[1:])
 
 
 def test_an_export_that_starts_late_raises_no_forecast():
@@ -93,8 +100,8 @@ def test_one_filers_subject_is_trusted_less_but_one_filers_portfolio_is_not():
 def test_a_forecast_depends_on_no_other_group_and_a_vanished_group_has_no_growth():
     found = documents([RISING, [9, 9, 9, 0, 0, 0], *[FLAT] * 5])
     known, groups = Known(found, vectors_of(found), DAY), one_hot(found.cluster_id.to_numpy())
-    every, none = forecast(known, [groups, csr_array((0, len(found)))])
-    pd.testing.assert_frame_equal(forecast(known, [groups[:2]])[0], every[:2])
+    every, none = forecast(known, PATENTS, [(groups, "trend"), (csr_array((0, len(found))), pd.Series([]))])
+    pd.testing.assert_frame_equal(forecast(known, PATENTS, [(groups[:2], "trend")])[0], every[:2])
     assert none.empty
     assert every.loc[1].isna().tolist() == [False, True, True, True]
     assert every.p_new_high[1] < 0.05

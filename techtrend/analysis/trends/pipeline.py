@@ -138,8 +138,9 @@ def find_trends(
     notices = unknown_references(edits, [*clusters["cluster_id"], *clusters["name"], *changes.references])
 
     known = Known(members, corpus.vectors, end)
-    groups = [one_hot(labels), one_hot(members["subtopic"].to_numpy(), len(subtopics)), changes.groups]
-    of_trends, of_subtopics, of_findings = forecast(known, groups)
+    by_subtopic = one_hot(members["subtopic"].to_numpy(), len(subtopics))
+    sets = [(one_hot(labels), "trend"), (by_subtopic, "subtopic"), (changes.groups, changes.findings["kind"])]
+    of_trends, of_subtopics, of_findings = forecast(known, corpus.kind, sets)
 
     trends = measure_trends(known, labels, clustering.other_seeds).join([changes.trends, of_trends])
     trends = trends.join(own[["trend_id", "name", "key_phrases", "mixed"]])

@@ -47,9 +47,10 @@ def measure_trends(known: Known, labels: Labels, other_seeds: list[Labels]) -> p
 
 
 def as_shown(trends: pd.DataFrame) -> pd.DataFrame:
-    """The ranked trends in order. One with too little evidence is shown without its forecast."""
+    """The ranked rows of `trends`, in order. One with too few documents is shown without its forecast."""
     ranked = trends.dropna(subset="rank").sort_values("rank")
-    ranked.loc[ranked["status"] == TOO_LITTLE, [column.name for column in FORECAST]] = None
+    thin = (ranked["status"] == TOO_LITTLE) | (ranked["recent_families"] < FEWEST_TO_CALL)
+    ranked.loc[thin, [column.name for column in FORECAST]] = None
     return ranked
 
 
