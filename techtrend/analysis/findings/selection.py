@@ -25,7 +25,7 @@ _LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_UNSURE = 0.45, 0.6
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
 _WEIGHT_OF_CLUSTERS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
 _AS_LARGE, _MUCH_LARGER = 0.7, 1.3
-_ODDS_OF_A_TECHNIQUE = 2
+_ODDS_OF_A_TECHNIQUE, _FROM_NOWHERE, _VERY_SURE = 2.5, 4, 12
 # Cosines: of a name to the mean of all documents, and to another name.
 _WHOLE_FIELD, _LIKE_NAMES = 0.75, 0.55
 _WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION, _WEIGHT_OF_ONE_WORD = 0.6, 0.5, 0.6
@@ -56,7 +56,11 @@ def select_findings(
     meanings = encoder(found["name"].str.lower().tolist())
     found["specific"] = _specificity(found, meanings, subjects, own.sum(axis=1))
     technique = found.groupby(found["name"].map(phrase_key))["used_as_technique"].transform("max")
-    found["specific"] *= expit(logit(chance_of_technology(meanings, encoder)) + _ODDS_OF_A_TECHNIQUE * technique)
+    # The encoder cannot know a new coinage. A compound that comes from almost nowhere, in numbers, is likely to be one.
+    coined = found["name"].str.contains("[ -]") & (found["ratio"] >= _FROM_NOWHERE) & (found["surprise"] >= _VERY_SURE)
+    found["specific"] *= expit(
+        logit(chance_of_technology(meanings, encoder)) + _ODDS_OF_A_TECHNIQUE * np.maximum(technique, coined)
+    )
     found["specific"] *= _fit(found, meanings, own, corpus, comparison) >= FITS_MOST
     # A name that describes the whole corpus is the field's own, and no news.
     found["specific"] *= np.clip((_WHOLE_FIELD - meanings @ unit(corpus.vectors.mean(axis=0)[None])[0]) / 0.1, 0, 1)
@@ -66,7 +70,7 @@ def select_findings(
         * found["specific"]
         * np.sqrt(np.minimum(found["larger"] / _SIZEABLE, 1))
         * found["kind"].map(_WEIGHT_OF_CLUSTERS)
-        * np.where(found["name"].str.contains(" "), 1, _WEIGHT_OF_ONE_WORD)
+        * np.where(found["name"].str.contains("[ -]"), 1, _WEIGHT_OF_ONE_WORD)
         * _breadth(own, found["gained"].to_numpy(), corpus.documents, comparison)
         * np.where(found["gained"], 1, _WEIGHT_OF_LOSSES)
         * np.where(against_count | (found["documents_recent"] == found["documents_before"]), _WEIGHT_OF_DILUTION, 1)
