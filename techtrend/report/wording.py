@@ -103,6 +103,11 @@ def capital(text: str | None) -> str:
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
+def unshouted(title: str) -> str:
+    """Some offices publish titles in capitals."""
+    return title.capitalize() if title.isupper() else capital(title)
+
+
 def phrases_beside(name: str, phrases: Iterable[str]) -> tuple[str, list[str]]:
     """The name as it is written inside a sentence, and the phrases that add a word to it and to those before them."""
     spellings = {phrase.casefold(): phrase for phrase in phrases}

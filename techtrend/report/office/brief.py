@@ -1,6 +1,5 @@
 """The parts of the brief that its workbook and its slides draw on."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 from techtrend.report import notes, record
@@ -54,11 +53,3 @@ class Brief:
     @property
     def credits(self) -> list[Row]:
         return record.credits(self.results, self.shown_inputs)
-
-    def on_namesakes(self, trends: Sequence[Row]) -> str:
-        """Empty unless one of these has the name of a finding, but other counts."""
-        counts = {row["name"].casefold(): row["documents_recent"] for row in self.findings.all}
-        differ = any(
-            counts.get(row["name"].casefold(), row["documents_recent"]) != row["documents_recent"] for row in trends
-        )
-        return notes.on_trend_sizes(self.results.kind) * differ

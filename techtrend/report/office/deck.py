@@ -62,6 +62,10 @@ class Deck:
         _rule(slide, top, theme.FAINT)
         title = Text(headline, 38 if len(headline) <= _SHORT_HEADLINE else 32, bold=True, colour=theme.PAPER)
         _fill(slide.shapes.title, theme.COVER_TITLE, [title], MSO_ANCHOR.BOTTOM)
+        # The narrowest measure that needs no more lines, so that the last word does not stand alone.
+        (title,), room = fitted([title], *theme.COVER_TITLE[2:]), theme.COVER_TITLE.width
+        margin = max(spare for spare in range(0, 300, 10) if title.lines(room - spare) == title.lines(room))
+        slide.shapes.title.text_frame.margin_right = Pt(margin)
         first, *others = paragraphs
         texts = [Text(first, 18, colour=theme.WASH), *(Text(one, 13, colour=theme.FAINT, above=14) for one in others)]
         _fill(slide.placeholders[1], theme.COVER_TEXT, texts)

@@ -21,7 +21,7 @@ from techtrend.report.results import Row
 MOST_ROWS, MOST_LINKS, _LONGEST_CELL = 1_048_575, 65_530, 32_767
 _DAY_ZERO, _FIRST_DAY = pd.Timestamp("1899-12-30"), pd.Timestamp("1900-03-01")
 _FONT = {"font_name": "Arial", "font_size": 10, "valign": "top"}
-_INK, _QUIET, _RULE, _LINK, _AMBER, _AMBER_WASH = "#1d2126", "#5d646d", "#dedbd2", "#2a62a8", "#855600", "#fbf0d5"
+_INK, _QUIET, _LINK, _AMBER, _AMBER_WASH = "#1d2126", "#5d646d", "#2a62a8", "#855600", "#fbf0d5"
 _TONES = {"Gained": "#0a6e62", "Rising": "#0a6e62", "Lost": "#b24a2b", "Fading": "#b24a2b"}
 # Points in one unit of a column's width, and in one line of a row.
 _UNIT, _LINE = 5.25, 12.75
@@ -103,7 +103,6 @@ def _within_row_limit(sheet: Sheet) -> Iterator[Sheet]:
 
 def _add_page(book: Workbook, name: str, about: About) -> Worksheet:
     page = book.add_worksheet(name)
-    page.hide_gridlines(2)
     page.set_landscape()
     page.set_margins(0.4, 0.4, 0.7, 0.7)
     page.set_footer("&L&A&R&P")
@@ -136,6 +135,7 @@ def _write_about(book: Workbook, page: Worksheet, about: About, sheets: Sequence
         next(rows)
         across(heading, 11, bold=True, bottom=1)
 
+    page.hide_gridlines(2)
     page.fit_to_pages(1, 0)
     for place, columns in enumerate(_ABOUT_WIDTHS):
         page.set_column(place, place, columns)
@@ -169,9 +169,8 @@ def _write_table(book: Workbook, page: Worksheet, sheet: Sheet) -> None:
     values = {column: own for column, own in found.items() if any(value is not None for value in own)}
     widths = {column: _width(column, own) for column, own in values.items()}
     _write_headings(book, page, widths, len(sheet.rows))
-    cell = _FONT | {"bottom": 1, "bottom_color": _RULE, "font_color": _INK}
-    styles = [book.add_format(cell | column.look) for column in values]
-    linked = book.add_format(cell | _TEXT | {"font_color": _LINK, "underline": 1})
+    styles = [book.add_format(_FONT | column.look) for column in values]
+    linked = book.add_format(_FONT | _TEXT | {"font_color": _LINK, "underline": 1})
     link_places, links = {place for place, column in enumerate(values) if column.cell is Cell.LINK}, 0
     # LibreOffice does not fit the height of a row by itself.
     heights = [sheet.lines] * len(sheet.rows) if sheet.lines else _row_lines(values, widths)
@@ -180,8 +179,8 @@ def _write_table(book: Workbook, page: Worksheet, sheet: Sheet) -> None:
         for place, value in enumerate(cells):
             # Never `write`, which takes a text that starts with "=" for a formula.
             if value is None:
-                page.write_blank(row, place, None, styles[place])
-            elif not isinstance(value, str):
+                continue
+            if not isinstance(value, str):
                 page.write_number(row, place, value, styles[place])
             elif place in link_places and links < MOST_LINKS and (address := link(value)):
                 page.write_url(row, place, address, linked, value)
@@ -203,6 +202,7 @@ def _write_headings(book: Workbook, page: Worksheet, widths: dict[Column, float]
             _colour_directions(book, page, place, rows)
     page.autofilter(0, 0, rows, len(widths) - 1)
     page.freeze_panes(1, 1)
+    page.hide_gridlines(0)
     page.repeat_rows(0)
     page.repeat_columns(0)
     page.fit_to_pages(ceil(sum(widths.values()) / _PRINTED_WIDTH), 0)

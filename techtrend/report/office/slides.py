@@ -41,7 +41,7 @@ def _forecast(deck: Deck, brief: Brief, forecasts: Sequence[Row]) -> None:
     chances = forecasts[0]["p_new_high"] is not None
     name, best = forecasts[0]["plain_name"], percent(forecasts[0]["p_new_high"])
     title = f"Forecast: {name} is {best} likely to reach a new high" if chances else f"Forecast: {name} gains most"
-    slide = deck.slide(title, f"{notes.on_forecast(forecasts)} {brief.on_namesakes(forecasts)}")
+    slide = deck.slide(title, notes.on_forecast(forecasts))
     left, right = BODY.columns(2, 1)
     columns = [("Trend", 2.3), *[("Chance of a new high", 1.1)] * chances]
     columns += [("Share, last three years", 1.1), ("Forecast for the next three", 1.25), ("Low to high", 1.4)]

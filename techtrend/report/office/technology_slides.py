@@ -11,7 +11,7 @@ from techtrend.report.office.brief import Brief
 from techtrend.report.office.deck import Deck, Text, headed, two_columns, write
 from techtrend.report.office.theme import BODY, PLAIN, QUIET, TONES
 from techtrend.report.results import Row
-from techtrend.report.wording import capital, document_address, listed, number, percent, spelled
+from techtrend.report.wording import capital, document_address, listed, number, percent, spelled, unshouted
 
 _BARS, _CLOSE_UPS, _LEADERS, _HOLDER_ROWS = 6, 3, 7, 5
 
@@ -30,7 +30,7 @@ class TechnologySlides:
         if self.findings:
             self._gains_and_losses()
             self._close_ups(self._leading_findings())
-            if not self._who(self.findings + featured) and featured:
+            if not self._who(self.findings + featured) and featured and not self.counts_only:
                 self._largest()
         elif featured:
             self._largest()
@@ -79,11 +79,17 @@ class TechnologySlides:
         if self.counts_only:
             rows, every = (sorted(trends, key=lambda row: -row["families"]) for trends in (rows, every))
         # The page passes over mixed trends, of which one may be larger.
-        what = "well-defined " * (rows[0] is not every[0]) + ("theme" if self.results.ranked_by_size else "trend")
+        what = "well-defined " * bool(every[0]["mixed"]) + ("theme" if self.results.ranked_by_size else "technology")
+        note = ""
+        if self.findings:
+            # A finding stands in for a trend of its name, so that one name has one count in the deck.
+            rows = [(row["namesake"] or row) | {"tone": "plain"} for row in rows]
+            rows.sort(key=lambda row: -(row["share_recent"] or 0))
+            groups, note = dict.fromkeys(groups, rows), notes.on_findings([], self.kind)
         owner = self.brief.headline.owner
         title = f"{owner}'s largest {what}" if owner else f"The largest {what}"
         title = "How the trends were ranked" if "Rising" in groups else f"{title} is {rows[0]['plain_name']}"
-        slide = self.deck.slide(title, self.brief.on_namesakes(rows))
+        slide = self.deck.slide(title, note)
         if self.counts_only:
             many = capital(self.kind.many)
             room, sizes = headed(slide, BODY, f"{many} in all", PLAIN), {many: [row["families"] for row in rows]}
@@ -129,7 +135,7 @@ class TechnologySlides:
             url = document_address(document["url"], document["patent_id"], self.results.real_patents)
             label = f"A typical {'patent' if self.results.is_patents else self.kind.one}"
             texts.append(Text(label, 11, bold=True, colour=QUIET, above=8, url=url))
-            texts.append(Text(document["title"] or "", 12, above=1, most_lines=3))
+            texts.append(Text(unshouted(document["title"] or ""), 12, above=1, most_lines=3))
         return texts
 
     def _who(self, subjects: Sequence[Row]) -> bool:
@@ -143,7 +149,7 @@ class TechnologySlides:
         title = f"{first} leads, with {number(most)} of the {total} recent {self.kind.many}"
         spread = organisations.spread(organisations.scope) if organisations.scope else ""
         slide = self.deck.slide(title if most > second else "No one organisation leads", spread)
-        # A finding comes before a trend of its name, so that one name has one count in the deck.
+        # A finding comes before a trend of its name.
         named = {subject["name"].casefold(): subject for subject in reversed(subjects)}
         shown = (one for one in subjects if one is named[one["name"].casefold()] and one["period"] == "recent")
         held = [(one["name"], _leaders(one["holders"])) for one in shown if one["holders"]][:_HOLDER_ROWS]
