@@ -7,7 +7,7 @@ from techtrend.report.results import Row
 
 SYNTHETIC = "Every company, document, headline and price here is made up."
 OUTDATED = "These results are outdated: they rest on data that has since been withdrawn. Run `techtrend run` again."
-BY_YEAR = "By year of first publication. The share holds the mix of sources fixed, so it may differ from the counts'."
+BY_YEAR = "By year of first publication. Shares hold the mix of sources fixed, so they may not follow from the counts."
 INCOMPLETE = "Grey bars are incomplete years."
 
 

@@ -4,13 +4,14 @@ import re
 import shutil
 import subprocess
 from datetime import date
-from pathlib import Path
 
 import pandas as pd
 import pytest
+from PIL import Image
 
 import techtrend
 from techtrend.core.batch import Batch
+from techtrend.core.errors import SettingsError
 from techtrend.core.tables.inputs import PATENTS
 from techtrend.storage.loads import store_batch
 from techtrend.storage.warehouse import Warehouse
@@ -27,10 +28,11 @@ def load_a_lens_export(home):
 
 def test_the_command_prints_a_path_and_overwrites_nothing(home, cli):
     store_results(home)
+    assert cli("report", "--format", "pptx").stdout.splitlines()[-1] == str(home.reports / "brief-2024-03-08-run1.pptx")
+    techtrend.brief(home=home.root, format="xlsx")
     for suffix in FORMATS:
-        path = Path(cli("report", "--format", suffix).stdout.splitlines()[-1])
+        path = techtrend.brief(home=home.root, format=suffix)
         assert path == home.reports / f"brief-2024-03-08-run1.{suffix}"
-        assert techtrend.brief(home=home.root, format=suffix) == path
         path.write_bytes(b"edited")
         assert techtrend.brief(home=home.root, format=suffix).name == f"brief-2024-03-08-run1-2.{suffix}"
         assert path.read_bytes() == b"edited"
@@ -46,6 +48,18 @@ def test_sources_are_credited_and_no_folder_is_named(home):
         assert "takeover-plans" not in text
         assert str(home.root) not in text
         assert set(re.findall("<(?:dc:creator|cp:lastModifiedBy)>([^<]+)", text)) == {"techtrend"}
+
+
+def test_the_lens_logo_is_shown_or_refused(home, tmp_path):
+    home.create()
+    home.settings_file.write_text(f"[brief]\nlens_logo = '{tmp_path / 'logo.png'}'")
+    load_a_lens_export(home)
+    store_results(home)
+    (tmp_path / "logo.png").write_text("<svg/>")
+    with pytest.raises(SettingsError, match="lens_logo"):
+        deck_of(home)
+    Image.new("RGB", (40, 10)).save(tmp_path / "logo.png")
+    assert [shape.image.size for shape in deck_of(home).slides[-1].shapes if hasattr(shape, "image")] == [(40, 10)]
 
 
 def test_made_up_data_and_outdated_results_are_marked_on_every_slide_and_page(home):

@@ -9,10 +9,10 @@ import techtrend
 from techtrend.core.documents import PATENTS
 from techtrend.core.forecast_record import forecast_record
 from techtrend.core.tables.findings import FINDINGS
-from techtrend.core.tables.trends import TREND_WINDOWS, TRENDS
+from techtrend.core.tables.trends import TREND_PATENTS, TREND_WINDOWS, TRENDS
 from techtrend.report.office.deck import Text, fitted
 from tests.brief.sample import store_results
-from tests.office.files import charts_on, deck_of, frames_of, titles, words_on
+from tests.office.files import charts_on, deck_of, frames_of, titles, words_on, workbook_of
 
 
 def rewrite(context, table, change):
@@ -69,6 +69,13 @@ def test_papers_are_not_called_patents(home):
     assert "famil" not in words
 
 
+def test_documents_that_name_nobody_get_the_largest_technologies_instead(home):
+    context = store_results(home)
+    rewrite(context, TREND_PATENTS, lambda rows: rows.assign(company=None, companies=[[]] * len(rows)))
+    assert titles(deck_of(home))[3].startswith("The largest")
+    assert not any(name.startswith("Organisations") for name in workbook_of(home).sheetnames)
+
+
 def test_too_few_documents_get_counts_and_no_forecast(home):
     context = store_results(home, families=30)
     rewrite(context, FINDINGS, lambda rows: rows[:0])
@@ -84,7 +91,7 @@ def test_results_without_trends_still_make_both_files(home):
     rewrite(context, TRENDS, lambda rows: rows[:0])
     rewrite(context, FINDINGS, lambda rows: rows[:0])
     assert titles(deck_of(home))[1:] == ["Technologies in the news", "Sources and limits"]
-    assert openpyxl.load_workbook(techtrend.brief(home=home.root, format="xlsx")).sheetnames == ["About", "In the news"]
+    assert workbook_of(home).sheetnames == ["About", "In the news"]
 
 
 def test_outside_text_is_no_formula_or_link(home):

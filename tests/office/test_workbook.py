@@ -148,3 +148,13 @@ def test_a_profile_has_its_companies_documents(home, world):
     )
     assert any(row["Abstract"] for row in documents)
     assert "Synthetic data" in about(book)
+
+
+def test_a_dossier_has_what_it_counted_and_what_to_read(home, world):
+    title = techtrend.sql("SELECT title FROM families ORDER BY family_id LIMIT 1", home=home.root).rows[0][0]
+    found = techtrend.topic(" ".join(title.split()[-2:]), format="xlsx", home=home.root, offline=True)
+    book = openpyxl.load_workbook(found.page)
+    assert len(rows_of(book["Documents"])) == found.families > 0
+    assert [row["Number"] for row in rows_of(book["To read"])] == found.reading.source_id.tolist()
+    assert sum(row["On the subject"] for row in rows_of(book["By year"])) == found.shares.matches.sum()
+    assert "Synthetic data" in about(book)

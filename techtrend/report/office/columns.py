@@ -34,8 +34,8 @@ def finding_columns(periods: Periods | None, kind: DocumentKind) -> list[Column]
         Column("direction", "Change"),
         Column("confidence", "Confidence"),
         *period_columns(periods, kind),
-        Column("companies", "Led by", widest=32),
-        Column("description", "What it is", widest=60),
+        Column("companies", "Led by", widest=40),
+        Column("description", "What it is", widest=90),
         Column("sentence", "In words", widest=60),
     ]
 
@@ -54,6 +54,8 @@ def years_sheet(name: str, series: pd.DataFrame, subjects: Sequence[Column], kin
 
 
 def countries_sheet(rows: pd.DataFrame, counts: Sequence[Column]) -> Sheet:
+    """Empty for an export of one office's patents, which says nothing about countries."""
+    rows = rows if rows["country"].nunique() > 1 else rows[:0]
     about = (
         "Where the families were first filed, and where protection was sought. A family without a priority country is"
         " placed at the office that published it first."

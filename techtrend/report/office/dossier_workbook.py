@@ -52,7 +52,7 @@ def _sheets(topic: Topic, words: Words) -> list[Sheet]:
         Column("year", "Year", Cell.YEAR),
         Column("matches", "On the subject", Cell.COUNT),
         Column("total", "All", Cell.COUNT),
-        Column("share", "Share", Cell.SHARE),
+        Column("share", "Share", Cell.SMALL_SHARE),
         Column("complete", "Complete year"),
     ]
     leaders = [Column("organisation", "Organisation"), Column("kind", "Kind"), *counts, Column("movement", "Movement")]

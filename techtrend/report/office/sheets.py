@@ -38,6 +38,7 @@ class Cell(Enum):
     COUNT = "#,##0"
     YEAR = "0"
     SHARE = "0.0%"
+    SMALL_SHARE = "0.00%"
     CHANGE = "+0%;-0%;0%"
     DATE = "yyyy-mm-dd"
 

@@ -8,6 +8,7 @@ from io import BytesIO
 from pptx.slide import Slide
 from pptx.util import Pt
 
+from techtrend.core.errors import SettingsError
 from techtrend.core.forecast_record import forecast_record
 from techtrend.report import notes, record
 from techtrend.report.office import charts, theme
@@ -111,4 +112,7 @@ def _without_commands(message: str) -> str:
 def _logos(slide: Slide, box: Box, credits: Sequence[Row]) -> None:
     for logo in filter(None, (credit["logo"] for credit in credits)):
         picture = BytesIO(base64.b64decode(logo.partition(",")[2]))
-        slide.shapes.add_picture(picture, Pt(box.left), Pt(box.top), height=Pt(box.height))
+        try:
+            slide.shapes.add_picture(picture, Pt(box.left), Pt(box.top), height=Pt(box.height))
+        except (OSError, ValueError):
+            raise SettingsError("The logo is not a PNG or JPEG picture. Correct brief.lens_logo.") from None

@@ -82,7 +82,7 @@ class _Sheets:
             *self.periods,
             self.in_all,
             Column("filers", "Organisations", Cell.COUNT),
-            Column("companies", "Led by", widest=36),
+            Column("companies", "Led by", widest=60),
             Column("first_seen", "First seen", Cell.DATE),
             Column("mixed", "Mixed"),
             Column("key_phrases", "Key phrases", widest=70),
@@ -155,7 +155,7 @@ class _Sheets:
 
     def _countries(self) -> Sheet:
         rows = self.results[COUNTRIES]
-        rows = rows[(rows["subject_id"] == SCOPE) & self.brief.organisations.international]
+        rows = rows[rows["subject_id"] == SCOPE]
         rows = labelled(rows.sort_values(["role", "documents"], ascending=[True, False], kind="stable"))
         return countries_sheet(rows, [*self.periods, self.in_all])
 
