@@ -43,7 +43,7 @@ def test_a_new_or_newly_clear_finding_is_announced_once_and_only_for_a_standing_
     [request] = hook.requests
     told = json.loads(request.body)
     assert told["title"] == "techtrend: new findings"
-    assert told["message"].splitlines() == ["Newly clear: Lidar grew.", "New, possible: Radar grew."]
+    assert told["message"].splitlines() == ["Newly clear: Lidar grew."]
     assert [table["novelty"].count() for table in shown[:2]] == [2, 0]
     assert shown[1].loc[0, ["share_before", "share_recent"]].tolist() == ["0.4%", "12%"]
 

@@ -51,12 +51,11 @@ def alert_failure(home: Home, title: str, message: str) -> str:
 def alert_new_findings(context: Context) -> None:
     """Those that this very run found new or newly clear, so each is told once. Only standing results are watched."""
     run, new = context.run, written_now(context, FINDINGS).dropna(subset="novelty").sort_values("rank")
+    # A possible finding comes and goes by chance as documents arrive. It is told once it is clear.
+    new = new[new["confidence"] == "clear"]
     if new.empty or not (run.live and run.scope.is_standing and run.preset == "default"):
         return
-    lines = [
-        f"{'Newly clear' if row.novelty == 'newly clear' else f'New, {row.confidence}'}: {row.sentence}"
-        for row in new.itertuples()
-    ]
+    lines = [f"{novelty.capitalize()}: {sentence}" for novelty, sentence in new[["novelty", "sentence"]].to_numpy()]
     if _choices_changed(context):
         lines.append("The settings or edits have changed too, so these may come from that and not from the data.")
     marks = (f" in {context.field}" if context.field else "") + (" (synthetic data)" * context.settings.synthetic)
