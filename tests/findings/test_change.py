@@ -105,6 +105,6 @@ def test_a_finding_is_new_once_and_a_renamed_one_is_not():
         )
 
     earlier = run(a=("clear", "123"), b=("possible", "456"))
-    now = run(renamed=("clear", "1239"), b=("clear", "456"), c=("possible", "78"))
-    assert novelty(*now, *earlier) == [None, "newly clear", "new"]
-    assert novelty(*now, *now) == [None] * 3
+    now = run(renamed=("clear", "1239"), b=("clear", "456"), c=("clear", "78"), d=("possible", "x"))
+    assert novelty(*now, *earlier) == [None, "newly clear", "new", None]
+    assert novelty(*now, *now) == [None] * 4

@@ -38,7 +38,7 @@ FINDINGS = Table(
         Column("filers", "INTEGER", "distinct filers in the period in which it is larger"),
         Column("companies", "VARCHAR[]", "those that hold a real part of it then, the largest first"),
         Column("q_value", "DOUBLE", "the false discovery rate at which it would just be clear"),
-        Column("novelty", "VARCHAR", "new or newly clear since the previous live run, else null"),
+        Column("novelty", "VARCHAR", "of a clear one: new or newly clear since the last live run, else null"),
         *FORECAST,
     ),
     key=("finding_id",),
