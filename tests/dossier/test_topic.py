@@ -18,11 +18,16 @@ def test_a_topic_gives_shares_companies_trends_and_examples(home, world):
     assert found.shares.groupby("kind")["matches"].sum().to_dict() == {
         "news": found.headlines,
         "patents": found.families,
-    } | ({"papers": found.papers} if "papers" in set(found.verdicts["kind"]) else {})
+    }
     assert set(found.companies["company"]) <= {firm.name for firm in world.firms}
     assert "wind" in found.trends["name"].iloc[0].lower()
     assert found.examples["kind"].tolist() == ["news"] * 5 + ["patents"] * 5
     assert found.examples["title"].head(6).str.contains("wind", case=False).all()
+
+    panels = techtrend.sql("FROM findings JOIN finding_verdicts USING (finding_id)", home=home.root).to_frame()
+    page = techtrend.brief(home=home.root).read_text()
+    assert len(panels) and all(sentence in page for sentence in panels["stage_sentence"])
+    assert page.count('<ol class="reading">') == len(panels)
 
 
 @pytest.mark.parametrize(("first", "found"), [("Small modular reactors (SMRs)", 2), ("Small modular reactors", 1)])

@@ -16,22 +16,24 @@ from techtrend.analysis.trends.naming import as_name
 COLUMNS = ["name", "documents", "documents_before", "documents_recent"]
 _TOKEN = re.compile(r"[^\W_][\w'-]*|[^\w\s]")
 _BREAKS = words.FUNCTION_WORDS | words.CLAIM_WORDS | {"towards", "toward", "under", "over", "against", "across"}
+_GENERIC_VERBS = words.word_set("generating producing manufacturing making forming performing operating controlling")
+_ACRONYM = re.compile(r"\b[A-Z]{2,5}\b")
 _FEWEST_TITLES, _CONSIDERED, _SHOWN = 3, 24, 8
 _SAME_DOCUMENTS = 0.6
 
 
 def find_subtopics(documents: pd.DataFrame, own_names: Sequence[str]) -> pd.DataFrame:
     """`documents` have a title, english_title, text and period. One may be in several sub-topics, or in none."""
-    own = {word for name in own_names for word in phrase_key(name).split()} | words.GENERIC_WORDS
+    own = " ".join(map(phrase_key, own_names))
     uses = title_terms(documents)
-    telling = (term for term in uses if set(phrase_key(term).split()) - own)
+    telling = (term for term in uses if _added_words(term, own))
     # Of a term and a longer one that is nearly as common, the longer is the whole name.
     candidates = list(islice(telling, _CONSIDERED))
     candidates.sort(key=lambda term: -uses[term] * (1.5 if term.count(" ") > 1 else 1))
     chosen: dict[str, pd.Series] = {}
     said: list[set[str]] = []
     for term in candidates:
-        adds = set(phrase_key(term).split()) - own
+        adds = _added_words(term, own)
         if len(chosen) == _SHOWN or any(adds <= other or other <= adds for other in said):
             continue
         inside = holds(documents["text"], [term])
@@ -42,7 +44,7 @@ def find_subtopics(documents: pd.DataFrame, own_names: Sequence[str]) -> pd.Data
             said.append(adds)
     periods = documents["period"]
     rows = [
-        (as_name(term), inside.sum(), (periods[inside] == "before").sum(), (periods[inside] == "recent").sum())
+        (as_name(_with_capitals(term, documents["title"][inside])), inside.sum(), (periods[inside] == "before").sum(), (periods[inside] == "recent").sum())
         for term, inside in chosen.items()
     ]
     return pd.DataFrame(rows, columns=COLUMNS).sort_values(
@@ -55,6 +57,17 @@ def title_terms(documents: pd.DataFrame) -> dict[str, int]:
     titles = documents["title"][documents["english_title"]].str.lower().drop_duplicates()
     uses = Counter(term for title in titles.tolist() for term in dict.fromkeys(_terms(title)))
     return {term: count for term, count in uses.most_common() if count >= _FEWEST_TITLES}
+
+
+def _added_words(term: str, own: str) -> set[str]:
+    """What a term says beyond the subject's own words and their pieces, as "violet" is of "ultraviolet"."""
+    return {word for word in phrase_key(term).split() if word not in own} - words.GENERIC_WORDS - _GENERIC_VERBS
+
+
+def _with_capitals(term: str, titles: pd.Series) -> str:
+    """An acronym gets its capitals back, from the titles that are not all in capitals."""
+    acronyms = set(_ACRONYM.findall(" ".join(title for title in titles.tolist() if not title.isupper())))
+    return " ".join(word.upper() if word.upper() in acronyms else word for word in term.split())
 
 
 def _terms(title: str) -> Iterator[str]:
