@@ -90,6 +90,13 @@ def speed(folder):
     home = folder / "large"
     techtrend.ingest("patents", DATA / "patents", DATA / "histories/patents/uspto-random-10k.parquet", home=home)
     print(f"\n{techtrend.topic('indexing', home=home).window['documents'][0]:,} families")
+    time_subjects(home)
+    techtrend.ingest("news", DATA / "news", home=home)
+    print("With the news")
+    time_subjects(home)
+
+
+def time_subjects(home):
     for subject in ("solid-state batteries", "ray tracing", "autonomous driving", "machine learning"):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         command = [sys.executable, "-m", "techtrend", "topic", subject, "--format", "html", "--home", str(home)]

@@ -52,7 +52,8 @@ def _years(topic: Topic, words: Words) -> list[Row]:
     if topic.too_little_evidence:
         return []
     by_count = [row["kind"] for row in words.verdicts if row["by_count"]]
-    shares = topic.shares[topic.shares["drawn"]].sort_values("year", kind="stable")
+    shares = topic.shares[topic.shares["drawn"]]
+    shares = shares[shares.groupby("kind")["matches"].transform("sum") > 0].sort_values("year", kind="stable")
     return records(
         shares.assign(source=shares["kind"].replace("news", "headlines"), by_count=shares["kind"].isin(by_count))
     )

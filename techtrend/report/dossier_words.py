@@ -67,6 +67,8 @@ class Words:
             return "Too little evidence. Try other words, or load news, patents or papers on it."
         if not (self.main and self.periods):
             return "Only headlines are loaded, and a stage needs patents or papers."
+        if self.matches.empty:
+            return f"It is in the news, but none of the loaded {self._topic.kind.name} is on it, so it has no stage."
         before, recent = self.periods.before.in_sentence, self.periods.recent.in_sentence
         change = f"{self.main['change_sentence'].removesuffix('.')}, between {before} and {recent}."
         return f"{change} {self.main['stage_sentence']} {self.main['certainty_sentence']}"

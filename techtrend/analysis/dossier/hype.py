@@ -20,7 +20,7 @@ def news_sentence(headlines: int, growth: float, stage: str, kind: DocumentKind,
     """
     counted = f"{headlines:,} headline{'s' * (headlines != 1)} in the last year of the news"
     if headlines < FEWEST_HEADLINES:
-        return f"With {counted}, there are too few to tell whether it is hype."
+        return f"It has {counted}, too few to tell whether it is hype."
     if math.isnan(growth):
         return f"It has {counted}, and no year before to compare them with."
     change = f"{1 + growth:.1f} times" if growth >= 1 else f"{abs(growth):.0%} {'above' if growth > 0 else 'below'}"
