@@ -40,7 +40,7 @@ class Comparison:
 
     @property
     def period(self) -> NDArray:
-        return np.select([self.before, self.recent], [np.array("before", object), np.array("recent", object)], None)
+        return np.array([None, "before", "recent"])[self.before + 2 * self.recent]
 
 
 def compare(members: pd.DataFrame, vectors: Vectors, periods: Periods) -> Comparison:

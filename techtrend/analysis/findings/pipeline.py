@@ -136,7 +136,7 @@ def _described(
     chosen: pd.DataFrame, groups: csr_array, corpus: Corpus, comparison: Comparison, whole: str
 ) -> pd.DataFrame:
     everywhere = Counter(phrase for row in np.flatnonzero(comparison.compared) for phrase in corpus.phrases[row])
-    rows = []
+    rows: list[dict[str, object]] = []
     for finding, documents in zip(chosen.itertuples(), groups.toarray() > 0, strict=True):
         own = np.flatnonzero(documents & (comparison.recent if finding.gained else comparison.before))
         spellings = finding.spellings if finding.kind == "phrase" else [finding.name]

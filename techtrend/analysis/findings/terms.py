@@ -95,8 +95,8 @@ def _with_acronyms(terms: Terms, corpus: Corpus) -> Terms:
     spellings = [list(own) for own in terms.spellings]
     for term, (name, *_) in enumerate(terms.spellings):
         if _INITIALS.fullmatch(name) and (options := by_initials.get(name)):
-            rows = [term, *options]
-            own, *others = unit(terms.documents[rows] @ corpus.vectors / sizes[rows, None] - centred)
+            both = [term, *options]
+            own, *others = unit(terms.documents[both] @ corpus.vectors / sizes[both, None] - centred)
             if alike := [option for option, other in zip(options, others, strict=True) if other @ own > _SAME_SUBJECT]:
                 joined[term] = max(alike, key=sizes.__getitem__)
                 spellings[joined[term]].append(name)

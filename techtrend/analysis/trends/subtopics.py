@@ -39,7 +39,8 @@ def name_subtopics(
     """Each document's sub-topic, or -1 in a trend of one part; and their trend_id, subtopic_id, name and mixed."""
     label_of, sizes = pd.Series(labels).groupby(parts).first(), np.bincount(parts)
     divided = label_of[label_of.duplicated(keep=False)]
-    wordings, rows = wordings_of(parts) if len(divided) else [], []
+    wordings = wordings_of(parts) if len(divided) else []
+    rows: list[tuple[str, str, str, bool]] = []
     number = np.full(len(sizes), -1)
     for label, own in divided.groupby(divided).groups.items():
         own = sorted(own, key=lambda part: -sizes[part])
