@@ -1,5 +1,6 @@
 """Each file in formats/ rebuilds a warehouse as that format wrote it, with one synthetic row in every table."""
 
+import shutil
 from pathlib import Path
 
 import duckdb
@@ -39,3 +40,10 @@ def test_a_home_of_each_format_opens_whole_and_matches_the_declarations(home, ve
         for (name,) in techtrend.sql(views, home=home.root).rows
     }
     assert counts["main.news"] == counts["history.trends"] == 1
+
+
+def test_a_query_is_enough_to_upgrade_a_home(home):
+    write_format(home, 1)
+    shutil.copy(home.warehouse, home.snapshot)
+    assert techtrend.sql("SELECT count(*) FROM documents", home=home.root).rows == [(1,)]
+    assert techtrend.sql("FROM format", home=home.root).rows == [(schema.CURRENT_FORMAT,)]
