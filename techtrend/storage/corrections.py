@@ -79,21 +79,34 @@ def given_values(connection: DuckDBPyConnection, table: Table, load_id: int) -> 
 
 
 def _edited(old: pd.DataFrame, new: pd.DataFrame, gone: pd.DataFrame, added: pd.DataFrame) -> tuple[pd.DataFrame, int]:
-    """The old rows that were mended or deleted by hand, and how many were mended. None, if the file is a new export."""
+    """The old rows that were mended or deleted by hand, and how many of them were mended."""
     kept, none = len(old) - len(gone), gone.iloc[:0]
-    rolled_on = gone["day"].max() < new["day"].min() and added["day"].min() > old["day"].max()
-    if gone.empty or (kept and rolled_on):
+    if gone.empty:
         return none, 0
-    clues = list(old.filter(like="unmended")) + (list(old.filter(["weak"])) if len(gone) <= max(1, kept) else [])
-    deleted = gone
-    for clue in clues:
-        before, after = _numbered(deleted[clue]), _numbered(added[clue])
-        deleted, added = deleted[~before.isin(after)], added[~after.isin(before)]
+    clues = list(old.filter(like="unmended"))
+    weak = list(old.filter(["weak"])) if len(gone) <= max(1, kept) else []
+    # A row that leaves a rolling window and comes back at its other end, such as a weekly column, was not mended.
+    rolled_off, rolled_on = gone[gone["day"] < new["day"].min()], added[added["day"] > old["day"].max()]
+    recurs = kept and len(_unpaired(rolled_off, rolled_on, clues + weak)[0]) < len(rolled_off)
+    deleted, new_rows = _unpaired(gone, added, clues + weak)
     # A window that rolls on over a quiet spell also only loses rows, but those are its oldest.
-    few_deleted = added.empty and len(deleted) <= max(1, _MOST_DELETED * len(old))
-    if deleted.empty or (kept and few_deleted and deleted["day"].min() > new["day"].min()):
+    few_deleted = new_rows.empty and len(deleted) <= max(1, _MOST_DELETED * len(old))
+    if not recurs and (deleted.empty or (kept and few_deleted and deleted["day"].min() > new["day"].min())):
         return gone, len(gone) - len(deleted)
-    return none, 0
+    # A new export may mend rows too, on the days that it covers again, if it repeats most of their rows.
+    covered = gone[gone["day"].between(new["day"].min(), new["day"].max())]
+    if len(covered) > kept:
+        return none, 0
+    mended = covered.drop(_unpaired(covered, added[added["day"] <= old["day"].max()], clues)[0].index)
+    return mended, len(mended)
+
+
+def _unpaired(gone: pd.DataFrame, added: pd.DataFrame, clues: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """What is left of each side once rows that agree in one of the columns `clues` are paired off."""
+    for clue in clues:
+        before, after = _numbered(gone[clue]), _numbered(added[clue])
+        gone, added = gone[~before.isin(after)], added[~after.isin(before)]
+    return gone, added
 
 
 def _numbered(values: pd.Series) -> pd.MultiIndex:

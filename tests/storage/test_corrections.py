@@ -186,3 +186,12 @@ def test_every_kind_takes_a_correction_and_gives_it_back(store, kind, content, w
     assert store.column(kind, column) == [right if value == wrong else value for value in before] != before
     store.undo(fix)
     assert store.column(kind, column) == before
+
+
+def test_a_window_that_rolls_on_mends_rows_too(store):
+    store.load("news", news("2023-12-20,Weekly notes", *STORIES, "2024-01-04,Dynamo lists"))
+    fix = store.load("news", news(*STORIES, "2024-01-07,Dynamo lists", "2024-01-20,Weekly notes"))
+    stories = store.view("news")
+    assert stories.loc[stories["title"] == "Dynamo lists", "published_at"].tolist() == [pd.Timestamp("2024-01-07")]
+    assert stories["title"].tolist().count("Weekly notes") == 2
+    assert counts(fix) == (1, 1, 3, 0)
