@@ -81,3 +81,20 @@ def test_a_page_without_stories_is_an_empty_batch():
     batch = stories()
     assert batch.rows.empty
     assert batch.rejected.empty
+
+
+def feed_of(*items):
+    entries = "".join(f"<item><title>{title}</title><pubDate>{day}</pubDate></item>" for title, day in items)
+    return f'<rss version="2.0"><channel><title>Gazette</title>{entries}</channel></rss>'
+
+
+def test_the_year_one_is_no_date(parse):
+    days = ["Mon, 30 Nov -0001 00:00:00 +0000", "Mon, 01 Jan 0001 00:00:00 +0000", "January 1, 0001"]
+    batch = parse("news", feed_of(("Dated", "4 Jun 2024 10:00 -0000"), *((day, day) for day in days)), "feed.rss")
+    assert (batch.rows["title"].tolist(), len(batch.rejected)) == (["Dated"], 3)
+
+
+def test_brackets_that_a_feed_left_bare_stay_as_written(parse):
+    titles = ["Vec<T> and Option<String>", "If a<b and c>d, R&D wins", "CO<sub>2</sub> capture"]
+    batch = parse("news", feed_of(*((title, "2024-06-04") for title in titles)), "feed.rss")
+    assert batch.rows["title"].tolist() == [*titles[:2], "CO2 capture"]

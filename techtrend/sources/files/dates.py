@@ -161,6 +161,9 @@ _WORDED = parser.parser(_PastYears())
 
 
 def _spelt(text: str, local: bool) -> datetime | None:
+    # WordPress and Hugo write the year 0001 for no date, which dateutil would take for 2001.
+    if re.search(r"(?<![\d+])000[01](?!\d)", text.partition(":")[0]):
+        return None
     # dateutil takes GMT+0100 the POSIX way, as an hour behind, and fails on a zone's name after its offset.
     text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)", "", text)
     text = re.sub(r"(:\d\d(?:\.\d+)? ?[+-]\d\d:?\d\d) (?:[A-Z]{2,5}|\(.*\))$", r"\1", text)

@@ -12,6 +12,8 @@ from techtrend.sources.files.documents import check_xml, decode, dig
 _CDATA_OR_BARE = re.compile(
     rb"(?s)<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9A-Fa-f]{1,6});)|<(?=[\s\d=$-])"
 )
+# An element of plain text or HTML, unless it has a CDATA section or a comment.
+_TEXT_ELEMENT = re.compile(rb"<(title|description|summary)>((?:[^<]++|<(?!!|/?\1\b))*+)</\1>")
 
 
 def feed_stories(content: bytes) -> list[dict[str, Any]]:
@@ -42,7 +44,13 @@ def _well_formed(content: bytes) -> bytes:
         # UTF-16 or -32, which cannot be changed byte by byte.
         content = re.sub(r"^\s*<\?xml[^>]*>", "", decode(content)).encode()
     escapes = {b"&": b"&amp;", b"<": b"&lt;"}
-    return _CDATA_OR_BARE.sub(lambda found: escapes.get(found[0], found[0]), content.lstrip())
+    content = _CDATA_OR_BARE.sub(lambda found: escapes.get(found[0], found[0]), content.lstrip())
+    # Whether Vec<T> or <b and c> is a tag is decided later, by the rule for a table's cells.
+    return _TEXT_ELEMENT.sub(lambda found: b"<%b>%b</%b>" % (found[1], _escaped(found[2]), found[1]), content)
+
+
+def _escaped(text: bytes) -> bytes:
+    return text.replace(b"<", b"&lt;")
 
 
 def hacker_news_stories(hits: Iterable[Any]) -> list[dict[str, Any]]:
