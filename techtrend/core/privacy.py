@@ -13,6 +13,8 @@ from urllib.parse import unquote, urlsplit
 _HOST_PREFIX = re.compile(r"^(www|feeds?|rss)\.(?=.*\.)")
 _FEED_WORDS = re.compile(r"/(feeds?|rss|atom|index|headlines)\b(?!-)|\.(xml|rss|atom)$")
 _SHORTEST_TOKEN = 8
+# A long run with a digit in it, or one longer than any word. A section's name, such as "clean-energy", is neither.
+_TOKEN_LIKE = re.compile(r"(?i)(?=[a-z]*\d)[a-z\d]{10}|[a-z]{20}")
 
 
 def feed_name(url: str) -> str:
@@ -30,14 +32,24 @@ def without_address(text: str, url: str) -> str:
     """For a message about this feed, since a server's error page may repeat any part of the address."""
     parts = urlsplit(url)
     whole = [parts.query and f"?{parts.query}", parts.path if _FEED_WORDS.sub("", parts.path.rstrip("/")) else ""]
-    pieces = [piece for piece in re.split("[/&=;]", f"{parts.path}/{parts.query}") if len(piece) >= _SHORTEST_TOKEN]
-    spellings = {spelling for part in whole + pieces if part for spelling in (part, unquote(part))}
+    spellings = {spelling for part in whole + _pieces(url) if part for spelling in (part, unquote(part))}
     if not spellings:
         return text
     private = re.compile("|".join(map(re.escape, sorted(spellings, key=len, reverse=True))))
     # The name is kept whole, even where the path repeats a word of the host.
     name = feed_name(url)
     return name.join(private.sub("…", rest) for rest in text.replace(url, name).split(name))
+
+
+def tokens_in(url: str) -> list[str]:
+    """The pieces of a feed's address that look like a password. Its stories may repeat them, in a link or in text."""
+    pieces = [re.sub(r"\.(xml|rss|atom)$", "", piece) for piece in _pieces(url)]
+    return [spelling for piece in pieces if _TOKEN_LIKE.search(piece) for spelling in (piece, unquote(piece))]
+
+
+def _pieces(url: str) -> list[str]:
+    parts = urlsplit(url)
+    return [piece for piece in re.split("[/&=;]", f"{parts.path}/{parts.query}") if len(piece) >= _SHORTEST_TOKEN]
 
 
 def public_settings(settings_json: str) -> str:

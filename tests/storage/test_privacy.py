@@ -8,6 +8,7 @@ import pytest
 
 import techtrend
 from techtrend.core.privacy import feed_name, outlet, without_address
+from techtrend.sources.services.feeds import _public
 from techtrend.storage.warehouse import Warehouse
 from tests.storage.test_formats import write_format
 
@@ -101,3 +102,18 @@ def test_the_migration_clears_every_copy_and_keeps_the_feeds_working(home):
         "SELECT feed, source FROM feed_stories JOIN news USING (title) WHERE title = 'Story 2'", home=home.root
     )
     assert fed.rows == [(feed_name(first), outlet(first))]
+
+
+@pytest.mark.parametrize(
+    ("feed", "link", "kept"),
+    [
+        ("private/PATHTOKEN111/rss.xml", "private/PATHTOKEN111/7", None),
+        ("feeds/PATHTOKEN111.xml", "7?auth=PATHTOKEN111", None),
+        ("rss?key=PATHTOKEN111", "7?key=PATHTOKEN111", "https://example.org/7"),
+        ("clean-energy/rss?key=PATHTOKEN111", "clean-energy/7", "https://example.org/clean-energy/7"),
+    ],
+)
+def test_a_story_does_not_repeat_its_feeds_token(feed, link, kept):
+    feed = f"https://example.org/{feed}"
+    story = _public({"title": "Cells", "url": f"https://example.org/{link}", "summary": f"Yours: {feed}"}, feed)
+    assert story["url"] == kept and "PATHTOKEN111" not in str(story)

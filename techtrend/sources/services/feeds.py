@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import pandas as pd
 
 from techtrend.core.batch import Batch
-from techtrend.core.privacy import feed_name, outlet
+from techtrend.core.privacy import feed_name, outlet, tokens_in
 from techtrend.sources.files.kinds.news import news_batch
 from techtrend.sources.files.replies.news import feed_stories
 from techtrend.sources.http import Http, Reply, WrongShape
@@ -50,7 +50,7 @@ def stories(http: Http, url: str, validators: Mark, contents: Mark, now: datetim
     reply, found = http.request("GET", url, headers=headers, accept=[_UNCHANGED], parse=_read)
     if reply.status == _UNCHANGED:
         return
-    found = [story | {"source": outlet(url), "url": _link(story["url"], url)} for story in found]
+    found = [_public(story, url) for story in found]
     hashes = [hashlib.sha256(repr(story).encode()).hexdigest()[:12] for story in found]
     before, whole = Contents.of(contents), _batch(found, url)
     interval = reading_interval(whole.rows["published_at"])
@@ -80,6 +80,16 @@ def reading_interval(published: pd.Series) -> timedelta:
 
 def _batch(found: list[dict[str, Any]], url: str) -> Batch:
     return news_batch(found, outlet(url), "feed", feed_name(url))
+
+
+def _public(story: dict[str, Any], feed_url: str) -> dict[str, Any]:
+    """Without the feed's password. A link that needs it in its path, or under another name, is dropped."""
+    story = story | {"source": outlet(feed_url), "url": _link(story["url"], feed_url)}
+    for token in tokens_in(feed_url):
+        if token in (story["url"] or ""):
+            story["url"] = None
+        story |= {name: story[name].replace(token, "…") for name in ("title", "summary") if story[name]}
+    return story
 
 
 def _link(link: str | None, feed_url: str) -> str | None:
