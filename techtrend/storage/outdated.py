@@ -3,17 +3,19 @@
 from functools import cache
 
 from techtrend.core.discovery import modules_of
+from techtrend.core.documents import DOCUMENT_KINDS
+from techtrend.core.home import KINDS
 from techtrend.core.tables import Table
 
-# The inputs behind the result tables of each module of core/tables. Any other rests on patents, papers or news.
+# The inputs behind the result tables of each module of core/tables. Any other rests on documents or news.
 _INPUTS = {
     "news": ["news"],
     "prices": ["prices"],
     "posts": ["posts", "post_counts"],
     "next_day": ["prices", "tweets", "macro", "earnings"],
-    "runs": ["news", "prices", "patents", "papers", "posts", "post_counts", "tweets", "macro", "earnings"],
+    "runs": [*KINDS, "post_counts"],
 }
-_OTHER_INPUTS = ["patents", "papers", "news"]
+_OTHER_INPUTS = [*DOCUMENT_KINDS, "news"]
 
 
 @cache
