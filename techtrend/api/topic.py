@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal, Unpack
 
+from techtrend.core.collector import rare_collections
 from techtrend.core.documents import DOCUMENT_KINDS
 from techtrend.core.dossier import Topic
 from techtrend.core.errors import InputError
@@ -33,9 +34,10 @@ def topic(
         raise InputError(f'Give a topic of at most {_LONGEST_TOPIC} characters, such as "solid-state batteries".')
     kind = DOCUMENT_KINDS.get(document_scope((), False, documents=documents).document_kind or "")
     context = reading(**options)
-    found = look_up(context, text, kind)
-    if format is None:
-        return found
-    from techtrend.tasks.brief.dossier import write_dossier
+    with rare_collections():
+        found = look_up(context, text, kind)
+        if format is None:
+            return found
+        from techtrend.tasks.brief.dossier import write_dossier
 
-    return replace(found, page=write_dossier(context, found, format))
+        return replace(found, page=write_dossier(context, found, format))

@@ -63,7 +63,8 @@ class Topic:
     countries: pd.DataFrame
     documents: pd.DataFrame
     """Every match of either kind, the closest first: kind, document_id, source_id, title, abstract, publication_date,
-    companies (a list), url, cited_by, family_size, legal_status, period, matched_by (words or meaning) and score."""
+    companies (a list), url, cited_by, family_size, legal_status, dated_by_year, period, matched_by (words or
+    meaning) and score."""
     near_misses: pd.DataFrame
     """The nearest that were not counted, with the columns of `documents`."""
     stories: pd.DataFrame

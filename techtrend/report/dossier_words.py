@@ -6,7 +6,7 @@ from techtrend.core.documents import DOCUMENT_KINDS, PATENTS
 from techtrend.core.dossier import Stage, Topic
 from techtrend.report.periods import Periods
 from techtrend.report.results import Results, Row, records
-from techtrend.report.wording import capital, counted, document_address, listed, month, percent
+from techtrend.report.wording import capital, counted, document_address, listed, month, percent, unshouted
 
 _STALE_DAYS = 548
 _MOSTLY = 0.5
@@ -22,7 +22,7 @@ def as_read(documents: list[Row], results: Results) -> list[Row]:
         title = " ".join((row["title"] or row["source_id"]).split())
         title = title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE].rsplit(' ', 1)[0]} …"
         address = document_address(row["url"], row["source_id"], results.real_patents)
-        title = title.capitalize() if title.isupper() else capital(title)
+        title = capital(unshouted(title))
         shown.append(row | {"title": title, "address": address and quote(address, _KEPT_IN_ADDRESS)})
     return shown
 
@@ -115,7 +115,7 @@ class Words:
         if (topic.as_of - window["period_end"].date()).days > _STALE_DAYS:
             found.append(f"The verdict is as of {month(window['period_end'])}, when its source of {kind.name} ends.")
         if (by_meaning := (self.matches["matched_by"] == "meaning").mean()) > _MOSTLY:
-            found.append(f"{percent(by_meaning)} of the matches do not use its words. Check the weakest, below.")
+            found.append(f"{percent(by_meaning)} of the matches do not use its words. Check the weakest.")
         if window["sources"] > 1:
             found.append(f"The {kind.name} come from {window['sources']} unlike sources. Their mix is held fixed.")
         if window["by_title"] > _MOSTLY * window["documents"]:

@@ -12,7 +12,7 @@ from techtrend.core.documents import DocumentKind
 from techtrend.core.tables.organisations import CONCENTRATION, COUNTRIES, LEADERS, SCOPE
 
 MATCH_COLUMNS = ["kind", "document_id", "source_id", "title", "abstract", "publication_date", "companies", "url"]
-MATCH_COLUMNS += ["cited_by", "family_size", "legal_status", "period", "matched_by", "score"]
+MATCH_COLUMNS += ["cited_by", "family_size", "legal_status", "dated_by_year", "period", "matched_by", "score"]
 _NEAR_MISSES = 8
 
 

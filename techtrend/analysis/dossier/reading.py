@@ -54,7 +54,10 @@ def choose_reading(
     take((row, "The most typical") for row in typical.index)
     take(_most_cited(core, today))
     take(_widest(core))
-    take((row, "The earliest with its name in the title") for row in documents.index[named & (named.sum() >= _FEWEST_NAMED)])
+    take(
+        (row, "The earliest with its name in the title")
+        for row in documents.index[named & (named.sum() >= _FEWEST_NAMED)]
+    )
     take((row, "The earliest of the typical ones") for row in core.index if named.sum() < _FEWEST_NAMED)
     for newest in _leaders_newest(documents, core):
         take(newest)

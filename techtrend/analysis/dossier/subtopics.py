@@ -44,7 +44,12 @@ def find_subtopics(documents: pd.DataFrame, own_names: Sequence[str]) -> pd.Data
             said.append(adds)
     periods = documents["period"]
     rows = [
-        (as_name(_with_capitals(term, documents["title"][inside])), inside.sum(), (periods[inside] == "before").sum(), (periods[inside] == "recent").sum())
+        (
+            as_name(_with_capitals(term, documents["title"][inside])),
+            inside.sum(),
+            (periods[inside] == "before").sum(),
+            (periods[inside] == "recent").sum(),
+        )
         for term, inside in chosen.items()
     ]
     return pd.DataFrame(rows, columns=COLUMNS).sort_values(
