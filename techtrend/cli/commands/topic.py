@@ -68,8 +68,8 @@ def _show(found: "Topic") -> None:
         if found.trends["outdated"].any():
             say("These trends are outdated: they rest on a load that was undone. Run `techtrend trends` again.")
     if len(found.reading):
-        reading = found.reading.head(_SHOWN_READING).rename(columns={"publication_date": "date"})
-        show_frame("To read first", reading, {"date": "%Y-%m-%d", "title": "", "reason": "", "url": ""})
+        reading = found.reading.head(_SHOWN_READING).rename(columns={"publication_date": "year"})
+        show_frame("To read first", reading, {"year": "%Y", "title": "", "reason": "", "url": ""})
     if len(news := found.examples[found.examples["kind"] == "news"]):
         show_frame("Headlines", news, {"date": "%Y-%m-%d", "title": "", "url": ""})
     if words.suggestion:
