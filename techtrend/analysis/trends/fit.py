@@ -16,6 +16,7 @@ _MOST_CHECKED = 120
 _WITH_ITS_WORDS, _WITHOUT = 0.36, 0.56
 # A name is related to a document that is closer to it than most of the corpus is, within these bounds.
 _LOOSEST, _TIGHTEST, _CLOSER_THAN = 0.28, 0.42, 0.8
+_FEW = 0.2
 _GENERIC = " ".join(GENERIC_HEADS)
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?<=...)(ation|ing|ion|ed|er|or|al|ic|y|ie|e)?s?$")
@@ -27,20 +28,35 @@ def describes(spellings: Sequence[str], meaning: Vectors, texts: NDArray, vector
     Meaning alone would let a narrow name, such as "solid-state battery", pass for all batteries.
     """
     step = len(texts) // _MOST_CHECKED + 1
-    wordings = [_stems(name) - _stems(_GENERIC) or _stems(name) for name in spellings]
+    wordings = [_telling_stems(name) for name in spellings]
+    by_meaning_alone = np.inf if all(too_narrow(name, texts) for name in spellings) else _WITHOUT
 
-    def needed(text: str) -> float:
+    def cosine_needed(text: str) -> float:
         if any(words <= _stems(text.partition("\n")[0]) for words in wordings):
-            return -1
-        return _WITH_ITS_WORDS if any(words <= _stems(text) for words in wordings) else _WITHOUT
+            return -np.inf
+        return _WITH_ITS_WORDS if any(words <= _stems(text) for words in wordings) else by_meaning_alone
 
-    return float(np.mean(vectors[::step] @ meaning >= [needed(text) for text in texts[::step]]))
+    return float(np.mean(vectors[::step] @ meaning >= [cosine_needed(text) for text in texts[::step]]))
+
+
+def too_narrow(name: str, texts: NDArray) -> bool:
+    """Whether most of the texts have one of its words and few have another, as "solar drone" among all drones.
+
+    The common word alone brings such a name close in meaning to every short text.
+    """
+    checked = [_stems(text) for text in texts[:: len(texts) // _MOST_CHECKED + 1]]
+    uses = [sum(word in own for own in checked) for word in _telling_stems(name)]
+    return bool(uses) and max(uses) >= FITS_MOST * len(checked) and min(uses) < _FEW * len(checked)
 
 
 def relates(meanings: Vectors, vectors: Vectors, corpus: Vectors) -> NDArray:
     """For each name, the part of the documents that are at least on its subject."""
     usual = np.quantile(corpus[:: len(corpus) // 2_000 + 1] @ meanings.T, _CLOSER_THAN, axis=0)
     return (vectors @ meanings.T >= np.clip(usual, _LOOSEST, _TIGHTEST)).mean(axis=0)
+
+
+def _telling_stems(name: str) -> frozenset[str]:
+    return _stems(name) - _stems(_GENERIC) or _stems(name)
 
 
 @lru_cache(maxsize=30_000)

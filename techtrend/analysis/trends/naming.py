@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS, INITIALISMS, TECHNIQUES
 from techtrend.analysis.trends.corpus import Corpus
-from techtrend.analysis.trends.fit import FITS_MOST, describes, relates
+from techtrend.analysis.trends.fit import FITS_MOST, describes, relates, too_narrow
 from techtrend.analysis.trends.space import Labels, centres, unit
 from techtrend.analysis.trends.technologies import chance_of_technology
 from techtrend.core.interfaces import Encoder
@@ -78,7 +78,8 @@ def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, recent: NDArray
         described[checked] = [describes([names[at]], part[at], texts[newest], vectors[newest]) for at in checked]
         fit = np.clip(related, 0.1, 0.8) ** 2 * np.clip(described, 0.1, FITS_MOST)
         ranked = [names[place] for place in np.argsort(-score * fit, kind="stable")]
-        fitting = frozenset(names[place] for place in checked if related[place] >= FITS_MOST)
+        on_subject = (names[place] for place in checked if related[place] >= FITS_MOST)
+        fitting = frozenset(name for name in on_subject if not too_narrow(name, texts[newest]))
         whole = {phrase for row in own for phrase in phrases[row]}
         wordings.append(Wording(ranked, [term for term in ranked if term in whole][:_KEY_PHRASES], fitting))
     return wordings
