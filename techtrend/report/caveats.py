@@ -1,5 +1,6 @@
 """What the reader should weigh: the age of the evidence, failures, and the warnings that bear on what is shown."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,6 +18,7 @@ from techtrend.report.trends import Trends
 from techtrend.report.wording import age, counted, days_between, short_day, with_plain_dates
 
 _LEVELS = ("error", "warning", "info")
+_MANY_UNREAD, _MOST = 0.05, 0.5
 # The input that a step's notices are about. Where the page shows nothing of it, they are left out too.
 _INPUT_OF_STEP = {
     "bursts": "news",
@@ -97,15 +99,22 @@ class Caveats:
         results, kind, sentences = self.results, self.results.kind, []
         if not self.trends.all:
             return []
+        outcomes = Counter({row["outcome"]: row["families"] for row in results.rows(trend_tables.FAMILY_ACCOUNTING)})
+        by_title, unread = outcomes[Outcome.BY_TITLE], outcomes[Outcome.NO_TEXT]
+        read = outcomes[Outcome.IN_TRENDS] + by_title
         if self.trends.window and self.trends.window["titles_only"]:
             sentences.append("Only titles were read, since abstracts start or stop within these years.")
+        elif by_title > _MOST * read:
+            which = f"None of the {kind.name} has" if by_title == read else f"Most of the {kind.name} lack"
+            sentences.append(f"{which} an English abstract, and titles alone miss much of what they are about.")
+        if unread > _MANY_UNREAD * (read + unread):
+            sentences.append(f"This leaves out {results.counted(unread)} with no usable English text.")
         if lacking := self.companies.without_documents:
             followed = counted(self.companies.followed_count, "followed company", "followed companies")
             sentences.append(f"No {kind.name} are loaded for {lacking} of the {followed}.")
         # Whoever asks for a field or a company means to leave the others out.
-        for group in results.rows(trend_tables.FAMILY_ACCOUNTING):
-            if group["outcome"] == Outcome.OTHER_COMPANY and not (results.field or results.run.scope.companies):
-                sentences.append(f"This leaves out {results.counted(group['families'])} of companies not followed.")
+        if (others := outcomes[Outcome.OTHER_COMPANY]) and not (results.field or results.run.scope.companies):
+            sentences.append(f"This leaves out {results.counted(others)} of companies not followed.")
         return sentences
 
     def services(self) -> list[Row]:

@@ -7,6 +7,7 @@ from techtrend.report.trends import Trends
 from techtrend.report.wording import capital, counted, listed, number, percent, spelled
 
 _LEVEL = 0.05
+_A_LEADING_PART = 0.05
 
 
 class Headline:
@@ -19,6 +20,8 @@ class Headline:
         self.owner = sole_holder(self._holders, self._total)
         """The one organisation that the brief is about, if it holds nearly all the documents."""
         self._needed = trends.window and trends.window["documents_needed"]
+        periods = trends.periods
+        self._under_a_year = periods is not None and (periods.recent.last - periods.before.first).days < 365
 
     def text(self) -> str:
         trends, kind, lead = self.trends, self.results.kind, self.findings.lead
@@ -30,6 +33,8 @@ class Headline:
             return f"The largest of {counted(len(trends.all), 'theme')}, by the published method"
         if lead and lead["confidence"] == "clear":
             return f"{lead['name']} went {', and '.join(filter(None, [self._counts(lead), self._shares(lead)]))}"
+        if self._needed and self._under_a_year:
+            return f"Under a year of {kind.name} is too short to judge what changed: export six years or more"
         if self._needed:
             return f"Too few {kind.name} to judge what changed: export about {number(self._needed)}"
         if lead:
@@ -111,7 +116,11 @@ class Headline:
         if not self.trends.periods or self.results.ranked_by_size or (self.owner and self.owner in self.text()):
             return ""
         recent = self.results.documents[self.results.documents.period == "recent"]
-        whose = who(holders(recent), len(recent)).rstrip(".")
+        held = holders(recent)
+        whose = who(held, len(recent)).rstrip(".")
+        # "Led by" would make much of a filer with one document in a hundred.
+        if held and (largest := held[0][1] / len(recent)) < _A_LEADING_PART:
+            whose = f"from {counted(len(held), 'organisation')}, of which the largest has {percent(largest)}"
         return whose and f"The recent {self.results.kind.name} are {whose}."
 
     def _whole_field(self) -> str:
@@ -135,9 +144,11 @@ class Headline:
         return f"The whole {whole} {moved}."
 
     def _thin(self) -> str:
+        if self._needed and self._under_a_year:
+            return ""
         if self._needed:
-            wanted = f"only a very large change can be told from chance. About {number(self._needed)} would do"
-            return f"With {self.results.counted(self._total)} in all, {wanted}."
+            wanted = f"About {number(self._needed)} from the last six years would do."
+            return f"With so few in these periods, only a very large change can be told from chance. {wanted}"
         if not (self.trends.periods or self.results.ranked_by_size or self._why_not):
             return "An earlier version stored these results. To see what changed, run `techtrend trends` again."
         return self._why_not

@@ -28,7 +28,7 @@ class Summary:
         if run.preset != "default":
             notes.append("Made with the paper preset, which follows the published method and ranks by size.")
         if window and (scope := self.narrowed(window["scope"])):
-            notes.append(f"The trends cover {scope}.")
+            notes.append(f"The scope is {scope}.")
         for table, done in ((trend_tables.TRENDS, "trends were last ranked"), (news.BURSTS, "news was last analysed")):
             if (row := results.first(table)) and row["as_of_date"].date() != run.as_of:
                 notes.append(f"The {done} on {day(row['as_of_date'])}.")

@@ -86,7 +86,7 @@ def test_report_shows_the_newest_results_and_says_which(home):
         step.frames[trend_tables.TRENDS] = pd.DataFrame()
     text = text_of(home)
     assert "**Wide flash lidar went" in text
-    assert "The trends cover every patent loaded." in text
+    assert "The scope is every patent loaded." in text
     assert "A replay" in text
 
     store_results(home, text=named("Later"))

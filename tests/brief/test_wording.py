@@ -3,11 +3,13 @@
 from dataclasses import replace
 from datetime import date
 
+import pandas as pd
 import pytest
 
+from techtrend.core.documents import Outcome
 from techtrend.core.home import Home
 from techtrend.core.tables.findings import FINDINGS
-from techtrend.core.tables.trends import TREND_PATENTS, TREND_WINDOWS, TRENDS
+from techtrend.core.tables.trends import FAMILY_ACCOUNTING, TREND_PATENTS, TREND_WINDOWS, TRENDS
 from techtrend.report.holders import who
 from techtrend.report.periods import Period
 from techtrend.report.privacy import without_places
@@ -54,6 +56,33 @@ def test_with_nothing_clear_the_headline_claims_nothing(results):
     nothing = render_markdown(replace(results, tables={**results.tables, FINDINGS: results[FINDINGS][:0]}))
     assert "No change stands out from chance in these 120 patent families" in nothing
     assert "## Largest" in nothing
+
+
+def test_under_a_year_asks_for_more_years_and_not_more_documents(results):
+    window = results[TREND_WINDOWS]
+    starts = {
+        f"period_{name}_start": window.period_end - pd.Timedelta(days=days)
+        for name, days in (("before", 300), ("recent", 150))
+    }
+    unsure = changed(results, FINDINGS, confidence="possible")
+    text = render_markdown(changed(unsure, TREND_WINDOWS, documents_needed=600, **starts))
+    assert "too short to judge what changed: export six years or more" in text
+    assert "600" not in text
+
+
+def test_a_filer_with_a_tiny_part_does_not_lead_the_set(results):
+    companies = [[f"Firm {number}"] for number in range(120)]
+    assert "organisations, of which the largest has 1.6%." in render_markdown(
+        changed(results, TREND_PATENTS, companies=companies)
+    )
+
+
+def test_it_says_what_could_not_be_read(results):
+    outcomes = [Outcome.BY_TITLE, Outcome.NO_TEXT]
+    text = render_markdown(changed(results, FAMILY_ACCOUNTING, outcome=outcomes, families=[120, 30]))
+    assert "None of the patents has an English abstract" in text
+    assert "This leaves out 30 patent families with no usable English text." in text
+    assert "English" not in render_markdown(results)
 
 
 def test_one_companys_brief_is_of_its_portfolio_and_calls_nothing_unpatented(results):

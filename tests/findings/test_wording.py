@@ -1,7 +1,11 @@
 """A finding's name and sentences must be true of its documents."""
 
-import numpy as np
+from collections import Counter
 
+import numpy as np
+import pandas as pd
+
+from techtrend.analysis.findings.sentences import companion_phrases, filer_counts, typical_title, who_is_behind
 from techtrend.analysis.trends.fit import FITS_MOST, describes, too_narrow
 from techtrend.pretrained.embedding import embed_quantised
 
@@ -14,3 +18,20 @@ def test_a_narrow_name_does_not_describe_short_titles_that_share_only_its_noun()
     assert (
         describes(["solar drone"], narrow, titles, vectors) < FITS_MOST <= describes(["drone"], broad, titles, vectors)
     )
+
+
+def test_the_fields_own_name_is_no_companion_of_a_finding():
+    phrases = [["intelligent traffic", "protective fence"]] * 3 + [["guardrail"]] * 7
+    everywhere = Counter({"intelligent traffic": 300, "protective fence": 4})
+    assert companion_phrases(phrases, ["guardrail"], everywhere, 1000) == ["protective fence"]
+
+
+def test_a_typical_title_starts_with_a_word():
+    documents = pd.DataFrame({"title": ["- - AIR ELECTRODE."], "english_title": True})
+    assert typical_title(documents, np.ones((1, 2))) == "Air electrode"
+
+
+def test_more_organisations_than_documents_are_said_to_work_together():
+    documents = pd.DataFrame({"companies": [["A", "B"], ["A", "C"], ["D"], ["E", "F"], ["G"]]})
+    sentence = who_is_behind(filer_counts(documents["companies"]), documents, "recent families", one_filer=False)
+    assert sentence == "The 5 recent families come from 7 organisations working partly together, led by A (2)."

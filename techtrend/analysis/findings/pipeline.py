@@ -106,6 +106,8 @@ def _finding_id(name: str, gained: bool) -> str:
 
 def _window(members: pd.DataFrame, comparison: Comparison, *, too_thin: bool) -> dict[str, object]:
     periods, before, recent = comparison.periods, int(comparison.before.sum()), int(comparison.recent.sum())
+    # Where the span is what is too short, more documents of the same months would not help.
+    needed = max(2 * ENOUGH_PER_PERIOD, 0 if periods.too_short else round(2 * (before + recent), -2))
     return {
         "period_before_start": periods.before_start,
         "period_recent_start": periods.recent_start,
@@ -113,7 +115,7 @@ def _window(members: pd.DataFrame, comparison: Comparison, *, too_thin: bool) ->
         "documents_before": before,
         "documents_recent": recent,
         "overall_growth": overall_growth(members, comparison.compared, periods),
-        "documents_needed": max(2 * ENOUGH_PER_PERIOD, round(2 * (before + recent), -2)) if too_thin else None,
+        "documents_needed": needed if too_thin else None,
     }
 
 
@@ -135,12 +137,15 @@ def _whole(corpus: Corpus, comparison: Comparison) -> str:
 def _described(
     chosen: pd.DataFrame, groups: csr_array, corpus: Corpus, comparison: Comparison, whole: str
 ) -> pd.DataFrame:
-    everywhere = Counter(phrase for row in np.flatnonzero(comparison.compared) for phrase in corpus.phrases[row])
+    compared = np.flatnonzero(comparison.compared)
+    everywhere = Counter(phrase for row in compared for phrase in corpus.phrases[row])
     rows: list[dict[str, object]] = []
     for finding, documents in zip(chosen.itertuples(), groups.toarray() > 0, strict=True):
         own = np.flatnonzero(documents & (comparison.recent if finding.gained else comparison.before))
         spellings = finding.spellings if finding.kind == "phrase" else [finding.name]
-        phrases = sentences.companion_phrases(corpus, own, spellings, everywhere)
+        phrases = sentences.companion_phrases(
+            [corpus.phrases[row] for row in own], spellings, everywhere, len(compared)
+        )
         filers = sentences.filer_counts(corpus.documents["companies"].iloc[own])
         rows.append(
             {

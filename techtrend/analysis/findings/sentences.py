@@ -1,5 +1,6 @@
 """A change, and a finding's subject and filers, in words. Everything is built from the documents themselves."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,11 +13,14 @@ from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.phrases.vocabulary import GENERIC_WORDS
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.core.documents import DocumentKind
+from techtrend.core.interfaces import Vectors
 
 _REAL_PART, _FEWEST_FOR_A_PART = 0.1, 2
 _MOST, _NEARLY_ALL = 0.5, 0.9
 _NAMED = 3
 _LONGEST_TITLE = 130
+# The field's own name is as common in a finding as outside it, and says nothing of it.
+_MORE_USED = 1.5
 
 
 def change_sentence(name: str, change: Any, kind: DocumentKind, whole: str) -> str:
@@ -29,10 +33,16 @@ def change_sentence(name: str, change: Any, kind: DocumentKind, whole: str) -> s
     return f"{name} went from {kind.counted(before)} to {recent:,}, {'and' if together else 'but'} {shares}."
 
 
-def companion_phrases(corpus: Corpus, rows: NDArray, spellings: Sequence[str], everywhere: Counter[str]) -> list[str]:
-    """Phrases of two words or more that many of these documents use and few others do, no two sharing a word."""
-    uses = Counter(phrase for row in rows for phrase in corpus.phrases[row] if " " in phrase)
-    ranked = sorted(uses, key=lambda phrase: (-(uses[phrase] ** 1.5) / everywhere[phrase] ** 0.5, phrase))
+def companion_phrases(
+    phrases: Sequence[Sequence[str]], spellings: Sequence[str], everywhere: Counter[str], documents: int
+) -> list[str]:
+    """Phrases of two words or more that many of a finding's documents use and few others do, no two sharing a word.
+
+    `phrases` are those of each of its documents, and `everywhere` counts the phrases of all the `documents`.
+    """
+    uses = Counter(phrase for own in phrases for phrase in own if " " in phrase)
+    telling = [one for one in uses if uses[one] / len(phrases) >= _MORE_USED * everywhere[one] / documents]
+    ranked = sorted(telling, key=lambda phrase: (-(uses[phrase] ** 1.5) / everywhere[phrase] ** 0.5, phrase))
     own_words = [set(phrase_key(spelling).split()) for spelling in spellings]
     chosen: list[str] = []
     said: set[str] = set()
@@ -59,36 +69,44 @@ def describe(corpus: Corpus, rows: NDArray, phrases: Sequence[str], *, gained: b
     """`rows` are the finding's documents of the period in which it is larger. `one_filer` is true of a portfolio."""
     documents, kind = corpus.documents.iloc[rows], corpus.kind
     these = f"{'recent' if gained else 'earlier'} {kind.many}"
-    sentences = [f"Its {these} also speak of {_listed(phrases[:_NAMED])}."] if phrases else []
-    vectors = corpus.vectors[rows]
-    titles = documents["title"].astype("str")
-    readable = documents["english_title"].to_numpy(bool) & (titles.str.len() <= _LONGEST_TITLE).to_numpy()
-    typical = " ".join(titles.iloc[np.argmax(vectors @ vectors.mean(axis=0) + readable)].split())
-    if len(typical) > _LONGEST_TITLE:
-        typical = typical[:_LONGEST_TITLE].rpartition(" ")[0] + " …"
-    typical = typical.capitalize() if typical.isupper() else typical
-    sentences.append(f"A typical {'one' if phrases else 'title'} is “{typical.rstrip('.')}”.")
+    sentences = [f"Its {these} also mention {_listed(phrases[:_NAMED])}."] if phrases else []
+    sentences.append(f"A typical title is “{typical_title(documents, corpus.vectors[rows])}”.")
     if filers := filer_counts(documents["companies"]):
-        sentences.append(_who(filers, documents, these, one_filer))
+        sentences.append(who_is_behind(filers, documents, these, one_filer=one_filer))
     elif not phrases:
-        sentences.append(f"The export does not say who is behind its {these}.")
+        sentences.append(f"No organisation is named on its {these}.")
     return " ".join(sentences)
 
 
-def _who(filers: list[tuple[str, int]], documents: pd.DataFrame, these: str, one_filer: bool) -> str:
+def typical_title(documents: pd.DataFrame, vectors: Vectors) -> str:
+    """Of the short English titles, if there are any, that of the document nearest to the others."""
+    titles = documents["title"].astype("str")
+    readable = documents["english_title"].to_numpy(bool) & (titles.str.len() <= _LONGEST_TITLE).to_numpy()
+    title = " ".join(titles.iloc[np.argmax(vectors @ vectors.mean(axis=0) + readable)].split())
+    # An export that drops the Korean half of a title leaves that half's hyphens.
+    title = re.sub(r"^[- ]+", "", title)
+    if len(title) > _LONGEST_TITLE:
+        title = title[:_LONGEST_TITLE].rpartition(" ")[0] + " …"
+    return (title.capitalize() if title.isupper() else title).rstrip(".")
+
+
+def who_is_behind(filers: list[tuple[str, int]], documents: pd.DataFrame, these: str, *, one_filer: bool) -> str:
+    """`filers` are the `documents`' own counts, the largest first. `these` is such as "recent families"."""
     total, (leader, held) = len(documents), filers[0]
     if one_filer and held >= _NEARLY_ALL * total:
         years = documents["publication_date"].dt.year.value_counts().sort_index(ascending=False)
-        return f"Of {leader}'s {total:,} {these}, {years.max():,} came out in {years.idxmax()}."
+        whose = f"{leader}'s" if held == total else "its"
+        return f"Of {whose} {total:,} {these}, {years.max():,} came out in {years.idxmax()}."
     if held == total:
         return f"All {total:,} {these} come from {leader.rstrip('.')}."
     leaders = _listed([f"{name} ({count:,})" for name, count in real_parts(filers, total)])
     if held >= _MOST * total or (leaders and len(filers) <= _NAMED):
-        return f"Of the {total:,} {these}, the largest part comes from {leaders}."
+        return f"The {total:,} {these} are led by {leaders}."
+    organisations = f"{len(filers):,} organisations{' working partly together' * (len(filers) > total)}"
     if leaders:
-        return f"The {total:,} {these} come from {len(filers):,} organisations, led by {leaders}."
+        return f"The {total:,} {these} come from {organisations}, led by {leaders}."
     if held > _FEWEST_FOR_A_PART:
-        return f"The {total:,} {these} are spread over {len(filers):,} organisations; {leader} has most, with {held:,}."
+        return f"The {total:,} {these} are spread over {organisations}; {leader} has most, with {held:,}."
     return f"No organisation stands out among the {total:,} {these}."
 
 
