@@ -156,5 +156,6 @@ def test_a_dossier_has_what_it_counted_and_what_to_read(home, world):
     book = openpyxl.load_workbook(found.page)
     assert len(rows_of(book["Documents"])) == found.families > 0
     assert [row["Number"] for row in rows_of(book["To read"])] == found.reading.source_id.tolist()
+    assert any(row["Abstract"] for row in rows_of(book["To read"]))
     assert sum(row["On the subject"] for row in rows_of(book["By year"])) == found.shares.matches.sum()
     assert "Synthetic data" in about(book)

@@ -128,7 +128,8 @@ def _chart(
     data.categories = names
     for name, values in series.items():
         data.add_series(name, values)
-    frame: Any = slide.shapes.add_chart(kind, *box.lengths, data)
+    shapes: Any = slide.shapes
+    frame = shapes.add_chart(kind, *box.lengths, data)
     described = f"Bar chart of {' and '.join(series)}, for {'; '.join(names)}"
     frame.element.xpath("p:nvGraphicFramePr/p:cNvPr")[0].set("descr", one_line(described))
     chart = frame.chart

@@ -80,8 +80,8 @@ class Deck:
             slide.notes_slide.notes_text_frame.text = "\n".join(map(one_line, spoken))
         return slide
 
-    def _add(self, layout_name: str, small_print: MSO_THEME_COLOR) -> Slide:
-        layout = self._deck.slide_layouts.get_by_name(layout_name)
+    def _add(self, layout_name: str, small_print: MSO_THEME_COLOR) -> Any:
+        layout: Any = self._deck.slide_layouts.get_by_name(layout_name)
         slide = self._deck.slides.add_slide(layout)
         # python-pptx leaves a layout's footer and number off a new slide.
         for shape in layout.placeholders:
@@ -127,7 +127,7 @@ def table(slide: Slide, box: Box, weights: Sequence[float], rows: Sequence[Seque
     # The rule under the headings is level with those of `headed`.
     box = box._replace(top=box.top + _HEADING - _HEADING_ROW, height=box.height - _HEADING + _HEADING_ROW)
     row_height = min((box.height - _HEADING_ROW) / (len(rows) - 1), _TALLEST_ROW)
-    frame = slide.shapes.add_table(len(rows), len(weights), *box.lengths)
+    frame: Any = slide.shapes.add_table(len(rows), len(weights), *box.lengths)
     frame.element.xpath(".//a:tableStyleId")[0].text = _PLAIN_TABLE
     widths = [column.width for column in box.columns(*weights, gap=0)]
     for column, points in zip(frame.table.columns, widths, strict=True):

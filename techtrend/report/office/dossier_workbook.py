@@ -62,6 +62,8 @@ def _sheets(topic: Topic, words: Words) -> list[Sheet]:
         Column("url", "Link", Cell.LINK, widest=60),
     ]
     reading = topic.reading.assign(kind=topic.kind.name, period=None, companies=topic.reading["organisation"])
+    counted = topic.documents[topic.documents["kind"] == topic.kind.name].set_index("document_id")
+    reading = reading.join(counted[counted.columns.difference(reading.columns)], on="document_id")
     matched = [Column("matched_by", "Matched by"), Column("period", "Compared in")]
     return [
         *documents("To read", "A varied few, each with its reason.", reading, [Column("reason", "Why", widest=44)]),
