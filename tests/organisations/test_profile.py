@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import techtrend
+from techtrend.analysis.organisations.names import tidy
+from techtrend.analysis.profiles.comparison import technology_shares
 from techtrend.core.errors import InputError
 from tests.trends.portfolios import END, filings, portfolio, spread
 
@@ -87,3 +89,18 @@ def test_a_profile_prints_on_one_page(loaded):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(path.as_uri())
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("title", "positions"), [("Cell casing", {"lead", "gap"}), ("Metal-air battery casing", set())]
+)
+def test_a_company_has_no_gap_in_what_its_own_titles_name(title, positions):
+    members = pd.DataFrame({"subject_id": ["A", "B"], "trend_id": ["t1", "t2"], "title": ["Metal air battery", title]})
+    members = members.loc[[0, 1] * 30].assign(period="recent", document_id=range(60)).reset_index(drop=True)
+    trends = pd.DataFrame({"trend_id": ["t1", "t2"], "name": ["Metal air battery", "Casing"]})
+    rows = technology_shares(members, trends.assign(mixed=False, key_phrases=None), ["A", "B"])
+    assert set(rows.query("trend_id == 't1'")["position"].dropna()) == positions
+
+
+def test_a_shown_name_closes_its_bracket():
+    assert tidy("UFA ENGINE WORKS (OAO UMPO )").endswith("Umpo)")

@@ -116,7 +116,9 @@ def tidy(spelling: str) -> str:
     words = re.sub(r"(?<=\w),(?=\w)|(?i:(?<=co\.),?(?=ltd))", ", ", text).split()
     while len(words) > 1 and (length := _form_at_end(words, name)):
         del words[-length:]
-    return " ".join(_as_written(word, place, text.isupper()) for place, word in enumerate(words)).rstrip(",")
+    shown = " ".join(_as_written(word, place, text.isupper()) for place, word in enumerate(words)).rstrip(",")
+    # A bracket that closed the name went with its legal form.
+    return shown + ")" * (shown.count("(") > shown.count(")"))
 
 
 def _form_at_end(words: list[str], name: Name) -> int:

@@ -49,6 +49,12 @@ def too_narrow(name: str, texts: NDArray) -> bool:
     return bool(uses) and max(uses) >= FITS_MOST * len(checked) and min(uses) < _FEW * len(checked)
 
 
+def part_titled(name: str, titles: Sequence[str]) -> float:
+    """The part of the titles that have all of a name's words."""
+    words = _telling_stems(name)
+    return sum(words <= _stems(title) for title in titles) / max(len(titles), 1)
+
+
 def relates(meanings: Vectors, vectors: Vectors, corpus: Vectors) -> NDArray:
     """For each name, the part of the documents that are at least on its subject."""
     usual = np.quantile(corpus[:: len(corpus) // 2_000 + 1] @ meanings.T, _CLOSER_THAN, axis=0)
