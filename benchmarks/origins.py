@@ -101,11 +101,11 @@ class Origin:
 
         phrases = np.flatnonzero(found.findings["kind"] == "phrase")
         holding = holding_phrases(documents, ([name] for name in found.findings["name"].iloc[phrases]), self.day)
-        tables["phrase"], matrices["phrase"] = outcomes(holding, documents, self.day), found.finding_members[phrases]
+        tables["phrase"], matrices["phrase"] = outcomes(holding, documents, self.day), found.finding_groups[phrases]
 
         table = pd.concat([rows.assign(kind=kind) for kind, rows in tables.items()], ignore_index=True)
         table["members"] = vstack(list(matrices.values())).tolil().rows
-        findings = set(map(tuple, found.finding_members.tolil().rows))
+        findings = set(map(tuple, found.finding_groups.tolil().rows))
         is_finding = table["members"].map(tuple).isin(findings) & ~table["kind"].str.startswith("seed")
         return table.assign(is_finding=is_finding).astype({"hit": float, "phrase_hit": float})
 

@@ -84,14 +84,9 @@ def measure_change(groups: csr_array, comparison: Comparison) -> pd.DataFrame:
     rest = np.clip(1 - total / max(comparison.evidence.sum(), 1e-9), 0, 1)
     change["standard_error"] = np.sqrt((1 / (recent + 0.5) + 1 / (before + 0.5)) * rest)
     # From here on, `more` is the side that has more than its part.
-    more, fewer, chance = (
-        np.where(gained, recent, before),
-        np.where(gained, before, recent),
-        np.where(gained, chance, 1 - chance),
-    )
-    more -= np.where(
-        gained, *(_largest_filing_excess(groups, comparison, side) for side in (sides["recent"], sides["before"]))
-    )
+    excess = {name: _largest_filing_excess(groups, comparison, side) for name, side in sides.items()}
+    more = np.where(gained, recent - excess["recent"], before - excess["before"])
+    fewer, chance = np.where(gained, before, recent), np.where(gained, chance, 1 - chance)
     total = np.maximum(more + fewer, 1e-9)
     p_value = np.minimum(2 * betainc(np.maximum(more, 1e-9), fewer + 1, chance), 1)
     surprise = xlogy(more, more / total / chance) + xlogy(fewer, fewer / total / (1 - chance))
@@ -117,7 +112,9 @@ def _evidence(members: pd.DataFrame, vectors: Vectors, filer: NDArray, compared:
     rows, copies = np.flatnonzero(compared), np.ones(len(members))
     blocks = pd.DataFrame({"filer": filer[rows], "label": members["label"].to_numpy()[rows]})
     for places in blocks.groupby(["filer", "label"]).indices.values():
-        for start in range(0, len(places) if len(places) > 1 else 0, _ROWS_AT_ONCE):
+        if len(places) == 1:
+            continue
+        for start in range(0, len(places), _ROWS_AT_ONCE):
             own, others = rows[places[start : start + _ROWS_AT_ONCE]], rows[places]
             near = (vectors[own] @ vectors[others].T > _NEAR_COPY) & (abs(days[own, None] - days[others]) < _BATCH_DAYS)
             copies[own] = np.maximum(near.sum(axis=1), 1)
@@ -125,7 +122,7 @@ def _evidence(members: pd.DataFrame, vectors: Vectors, filer: NDArray, compared:
 
 
 def _largest_filing_excess(groups: csr_array, comparison: Comparison, side: NDArray[np.bool_]) -> NDArray:
-    """By how much each group's largest filing of one quarter stands out: beyond one document, or twice the next."""
+    """By how much each group's largest filing of one quarter exceeds twice the next less one, or one document."""
     filings = (groups * (comparison.evidence * side)).tocsr() @ one_hot(comparison.filing).T
     rows = np.repeat(np.arange(filings.shape[0]), np.diff(filings.indptr))
     sizes = np.append(filings.data[np.lexsort((-filings.data, rows))], [0, 0])

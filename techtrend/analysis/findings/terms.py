@@ -67,9 +67,8 @@ def find_terms(corpus: Corpus, compared: NDArray[np.bool_]) -> Terms:
     as_head = _matrix([frozenset().union(*map(ends, own)) for own in corpus.phrases], len(keys))
     whole = as_head @ compared.astype(float) / np.maximum(uses, 1)
 
-    means = _matrix([held_by(" , ".join(_MEANS.findall(title))) for title in titles], len(keys)) @ compared.astype(
-        float
-    )
+    as_means = _matrix([held_by(" , ".join(_MEANS.findall(title))) for title in titles], len(keys))
+    means = as_means @ compared.astype(float)
     technique = np.clip((means - 1) / np.maximum(_OFTEN_A_MEANS * titled, 2), 0, 1)
     shortened = {"".join(_words(meaning)) for meaning in corpus.glossary.acronyms.values()}
     technique[[key in shortened for key in keys]] = 1
@@ -90,13 +89,13 @@ def _with_acronyms(terms: Terms, corpus: Corpus) -> Terms:
     by_initials: defaultdict[str, list[int]] = defaultdict(list)
     for term, (name, *_) in enumerate(terms.spellings):
         by_initials["".join(word[0] for word in _words(name)).upper()].append(term)
-    centred = corpus.vectors.mean(axis=0)
+    centre = corpus.vectors.mean(axis=0)
     sizes, joined = terms.documents.sum(axis=1), np.arange(len(terms.spellings))
     spellings = [list(own) for own in terms.spellings]
     for term, (name, *_) in enumerate(terms.spellings):
         if _INITIALS.fullmatch(name) and (options := by_initials.get(name)):
             both = [term, *options]
-            own, *others = unit(terms.documents[both] @ corpus.vectors / sizes[both, None] - centred)
+            own, *others = unit(terms.documents[both] @ corpus.vectors / sizes[both, None] - centre)
             if alike := [option for option, other in zip(options, others, strict=True) if other @ own > _SAME_SUBJECT]:
                 joined[term] = max(alike, key=sizes.__getitem__)
                 spellings[joined[term]].append(name)

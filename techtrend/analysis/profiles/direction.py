@@ -38,6 +38,8 @@ def over_the_decade(ranking: Ranking, corpus: Corpus, edits: Edits, encoder: Enc
         findings=changes.findings,
         finding_documents=changes.documents,
         finding_series=changes.series,
+        finding_groups=changes.groups,
+        comparison=comparison,
     )
 
 

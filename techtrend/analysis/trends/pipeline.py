@@ -64,12 +64,10 @@ class Ranking:
     windows: pd.DataFrame
     subtopics: pd.DataFrame
     findings: pd.DataFrame
-    finding_members: csr_array
-    """Findings by documents, of any date. It is not stored."""
     finding_documents: pd.DataFrame
     finding_series: pd.DataFrame
     finding_groups: csr_array
-    """Findings by members, of any date."""
+    """Findings by members, of any date. It is not stored."""
     comparison: Comparison
     notices: list[Notice]
 
@@ -166,7 +164,6 @@ def find_trends(
         windows=_windows(members, end).assign(**changes.window, titles_only=corpus.titles_only),
         subtopics=subtopics.join([changes.subtopics, of_subtopics]),
         findings=changes.findings.join(of_findings),
-        finding_members=changes.groups,
         finding_documents=changes.documents,
         finding_series=changes.series,
         finding_groups=changes.groups,
