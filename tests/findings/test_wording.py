@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from techtrend.analysis.findings.selection import misses_most_of_its_name
 from techtrend.analysis.findings.sentences import companion_phrases, filer_counts, typical_title, who_is_behind
 from techtrend.analysis.trends.fit import FITS_MOST, describes, too_narrow
 from techtrend.pretrained.embedding import embed_quantised
@@ -35,3 +36,10 @@ def test_more_organisations_than_documents_are_said_to_work_together():
     documents = pd.DataFrame({"companies": [["A", "B"], ["A", "C"], ["D"], ["E", "F"], ["G"]]})
     sentence = who_is_behind(filer_counts(documents["companies"]), documents, "recent families", one_filer=False)
     assert sentence == "The 5 recent families come from 7 organisations working partly together, led by A (2)."
+
+
+def test_a_cluster_does_not_speak_for_a_name_that_is_mostly_outside_it():
+    rows = [("subtopic", "Fuel cell", 4, 15), ("trend", "Fuel cells", 20, 40), ("phrase", "Fuel cell", 25, 50)]
+    rows.append(("subtopic", "Battery cooling", 1, 10))
+    candidates = pd.DataFrame(rows, columns=["kind", "name", "documents_before", "documents_recent"])
+    assert misses_most_of_its_name(candidates).tolist() == [True, False, False, False]

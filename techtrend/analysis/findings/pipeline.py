@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 from techtrend.analysis.findings import sentences
 from techtrend.analysis.findings.change import Comparison, compare, measure_change, q_values
 from techtrend.analysis.findings.periods import ENOUGH_PER_PERIOD, FEWEST_PER_PERIOD, overall_growth
-from techtrend.analysis.findings.selection import select_findings
+from techtrend.analysis.findings.selection import misses_most_of_its_name, select_findings
 from techtrend.analysis.findings.status import TOO_LITTLE, status_of
 from techtrend.analysis.findings.terms import find_terms
 from techtrend.analysis.phrases.candidates import phrase_key
@@ -69,6 +69,7 @@ def find_changes(
 
     muted = groups @ (comparison.compared * trends["muted"].to_numpy(float)[members["label"]])
     hidden = candidates["mixed"].astype(bool) | (muted > _MOSTLY_MUTED * candidates[MEASURED[:2]].sum(axis=1))
+    hidden |= misses_most_of_its_name(candidates)
     smaller = min(comparison.before.sum(), comparison.recent.sum())
     judged = bool(smaller >= FEWEST_PER_PERIOD) and not comparison.periods.too_short
     chosen = select_findings(candidates[~hidden & judged], groups, corpus, comparison, encoder)

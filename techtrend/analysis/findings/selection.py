@@ -23,7 +23,7 @@ _CONSIDERED, _SIZEABLE = 400, 15
 _MOST, _FILLED_TO = {True: 15, False: 8}, {True: 6, False: 3}
 _LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_UNSURE = 0.45, 0.6
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
-_WEIGHT_OF_CLUSTERS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
+_WEIGHT_OF_KINDS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
 _AS_LARGE, _MUCH_LARGER = 0.7, 1.3
 _ODDS_OF_A_TECHNIQUE, _FROM_NOWHERE, _VERY_SURE = 2.5, 4, 12
 # Cosines: of a name to the mean of all documents, and to another name.
@@ -64,32 +64,54 @@ def select_findings(
     found["specific"] *= _fit(found, meanings, own, corpus, comparison) >= FITS_MOST
     # A name that describes the whole corpus is the field's own, and no news.
     found["specific"] *= np.clip((_WHOLE_FIELD - meanings @ unit(corpus.vectors.mean(axis=0)[None])[0]) / 0.1, 0, 1)
-    against_count = (found["documents_recent"] > found["documents_before"]) != found["gained"]
+    growth = found["documents_recent"] - found["documents_before"]
+    count_agrees = np.where(found["gained"], growth > 0, growth < 0)
     found["score"] = (
         found["size"]
         * found["specific"]
         * np.sqrt(np.minimum(found["larger"] / _SIZEABLE, 1))
-        * found["kind"].map(_WEIGHT_OF_CLUSTERS)
+        * found["kind"].map(_WEIGHT_OF_KINDS)
         * np.where(found["name"].str.contains("[ -]"), 1, _WEIGHT_OF_ONE_WORD)
         * _breadth(own, found["gained"].to_numpy(), corpus.documents, comparison)
         * np.where(found["gained"], 1, _WEIGHT_OF_LOSSES)
-        * np.where(against_count | (found["documents_recent"] == found["documents_before"]), _WEIGHT_OF_DILUTION, 1)
+        * np.where(count_agrees, 1, _WEIGHT_OF_DILUTION)
     )
     found["confidence"] = np.where(found["q_value"] <= FALSE_DISCOVERY_RATE, "clear", "possible")
-    same = _say_the_same(found, own, unit(subjects), meanings)
-    chosen: list[int] = []
-    statements, least = [], np.where(found["confidence"] == "clear", _LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_UNSURE)
-    for place in np.argsort(-found["score"].to_numpy() * np.where(found["confidence"] == "clear", 2, 1), kind="stable"):
-        if found["specific"].iloc[place] >= least[place] and not same[place, chosen].any():
-            statements.append(_best_statement(found.iloc[place], found[same[:, place] & ~same[:, chosen].any(axis=1)]))
-            chosen += [place, found.index.get_loc(statements[-1].name)]
-    listed = pd.DataFrame(statements, columns=found.columns)
-    listed = listed.astype(found.dtypes).sort_values(["confidence", "score"], ascending=[True, False], kind="stable")
+    return _in_order(_each_said_once(found, _say_the_same(found, own, unit(subjects), meanings)))
+
+
+def _each_said_once(found: pd.DataFrame, same: NDArray[np.bool_]) -> pd.DataFrame:
+    """From the best down, the specific ones that no better one makes needless. A clear one's score counts double."""
+    clear = (found["confidence"] == "clear").to_numpy()
+    specific = found["specific"].to_numpy() >= np.where(clear, _LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_UNSURE)
+    said: list[int] = []
+    statements = []
+    for place in np.argsort(-found["score"].to_numpy() * np.where(clear, 2, 1), kind="stable"):
+        unsaid = ~same[:, said].any(axis=1)
+        if specific[place] and unsaid[place]:
+            statements.append(_best_statement(found.iloc[place], found[same[:, place] & unsaid]))
+            said += [place, found.index.get_loc(statements[-1].name)]
+    return pd.DataFrame(statements, columns=found.columns).astype(found.dtypes)
+
+
+def _in_order(listed: pd.DataFrame) -> pd.DataFrame:
+    """As many as there is room for, the best first."""
+    listed = listed.sort_values(["confidence", "score"], ascending=[True, False], kind="stable")
     room = listed["gained"].map(_MOST).where(listed["confidence"] == "clear", listed["gained"].map(_FILLED_TO))
     listed = listed[listed.groupby("gained").cumcount() < room]
     # Among the gains, and among the losses, the clear ones stay first. A small clear loss need not precede every gain.
     at_least = listed[::-1].groupby("gained")["score"].cummax()[::-1]
     return listed.loc[at_least.sort_values(ascending=False, kind="stable").index]
+
+
+def misses_most_of_its_name(candidates: pd.DataFrame) -> pd.Series:
+    """Whether the phrase of a cluster's name is in over twice its documents. Its counts would be taken for those."""
+    keys, documents = (
+        candidates["name"].map(phrase_key),
+        candidates["documents_before"] + candidates["documents_recent"],
+    )
+    of_phrase = documents.where(candidates["kind"] == "phrase").groupby(keys).transform("max")
+    return (candidates["kind"] != "phrase") & (of_phrase > 2 * documents)
 
 
 def _best_statement(finding: pd.Series, alike: pd.DataFrame) -> pd.Series:
