@@ -24,7 +24,8 @@ def test_a_narrow_name_does_not_describe_short_titles_that_share_only_its_noun()
 def test_the_fields_own_name_is_no_companion_of_a_finding():
     phrases = [["intelligent traffic", "protective fence"]] * 3 + [["guardrail"]] * 7
     everywhere = Counter({"intelligent traffic": 300, "protective fence": 4})
-    assert companion_phrases(phrases, ["guardrail"], everywhere, 1000) == ["protective fence"]
+    titles = ["Intelligent traffic light"] * 9 + ["Protective fence"]
+    assert companion_phrases(phrases, ["guardrail"], everywhere, titles) == ["protective fence"]
 
 
 def test_a_typical_title_starts_with_a_word():

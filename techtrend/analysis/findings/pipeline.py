@@ -140,13 +140,12 @@ def _described(
 ) -> pd.DataFrame:
     compared = np.flatnonzero(comparison.compared)
     everywhere = Counter(phrase for row in compared for phrase in corpus.phrases[row])
+    titles = corpus.documents["title"].iloc[compared].fillna("").tolist()
     rows: list[dict[str, object]] = []
     for finding, documents in zip(chosen.itertuples(), groups.toarray() > 0, strict=True):
         own = np.flatnonzero(documents & (comparison.recent if finding.gained else comparison.before))
         spellings = finding.spellings if finding.kind == "phrase" else [finding.name]
-        phrases = sentences.companion_phrases(
-            [corpus.phrases[row] for row in own], spellings, everywhere, len(compared)
-        )
+        phrases = sentences.companion_phrases([corpus.phrases[row] for row in own], spellings, everywhere, titles)
         filers = sentences.filer_counts(corpus.documents["companies"].iloc[own])
         rows.append(
             {

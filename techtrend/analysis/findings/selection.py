@@ -87,7 +87,7 @@ def _each_said_once(found: pd.DataFrame, same: NDArray[np.bool_]) -> pd.DataFram
     said: list[int] = []
     statements = []
     for place in np.argsort(-found["score"].to_numpy() * np.where(clear, 2, 1), kind="stable"):
-        unsaid = ~same[:, said].any(axis=1)
+        unsaid = same[:, said].sum(axis=1) == 0
         if specific[place] and unsaid[place]:
             statements.append(_best_statement(found.iloc[place], found[same[:, place] & unsaid]))
             said += [place, found.index.get_loc(statements[-1].name)]

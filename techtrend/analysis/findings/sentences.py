@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.phrases.vocabulary import GENERIC_WORDS
 from techtrend.analysis.trends.corpus import Corpus
+from techtrend.analysis.trends.fit import part_titled
 from techtrend.core.documents import DocumentKind
 from techtrend.core.interfaces import Vectors
 
@@ -19,8 +20,8 @@ _REAL_PART, _FEWEST_FOR_A_PART = 0.1, 2
 _MOST, _NEARLY_ALL = 0.5, 0.9
 _NAMED = 3
 _LONGEST_TITLE = 130
-# The field's own name is as common in a finding as outside it, and says nothing of it.
-_MORE_USED = 1.5
+# A phrase that is in this part of all titles says nothing of one finding.
+_THE_FIELDS_NAME, _TITLES_READ = 1 / 3, 100
 
 
 def change_sentence(name: str, change: Any, kind: DocumentKind, whole: str) -> str:
@@ -34,14 +35,15 @@ def change_sentence(name: str, change: Any, kind: DocumentKind, whole: str) -> s
 
 
 def companion_phrases(
-    phrases: Sequence[Sequence[str]], spellings: Sequence[str], everywhere: Counter[str], documents: int
+    phrases: Sequence[Sequence[str]], spellings: Sequence[str], everywhere: Counter[str], titles: Sequence[str]
 ) -> list[str]:
     """Phrases of two words or more that many of a finding's documents use and few others do, no two sharing a word.
 
-    `phrases` are those of each of its documents, and `everywhere` counts the phrases of all the `documents`.
+    `phrases` are those of each of its documents, while `everywhere` and `titles` are of all the documents.
     """
     uses = Counter(phrase for own in phrases for phrase in own if " " in phrase)
-    telling = [one for one in uses if uses[one] / len(phrases) >= _MORE_USED * everywhere[one] / documents]
+    sample = titles[:: len(titles) // _TITLES_READ + 1]
+    telling = [phrase for phrase in uses if uses[phrase] > 1 and part_titled(phrase, sample) < _THE_FIELDS_NAME]
     ranked = sorted(telling, key=lambda phrase: (-(uses[phrase] ** 1.5) / everywhere[phrase] ** 0.5, phrase))
     own_words = [set(phrase_key(spelling).split()) for spelling in spellings]
     chosen: list[str] = []
@@ -49,7 +51,7 @@ def companion_phrases(
     for phrase in ranked:
         words = set(phrase_key(phrase).split())
         restates = any(own <= words or words <= own for own in own_words)
-        if uses[phrase] > 1 and not restates and not words & said and not words <= GENERIC_WORDS:
+        if not restates and not words & said and not words <= GENERIC_WORDS:
             chosen.append(phrase)
             said |= words - GENERIC_WORDS
     return chosen[:5]
