@@ -7,7 +7,6 @@ from typing import Any
 
 from techtrend.core.errors import SettingsError
 from techtrend.core.home import Home
-from techtrend.storage.schema import CURRENT_FORMAT
 from techtrend.storage.snapshot import query_snapshot
 from techtrend.storage.status import LAST_RUNS, OPEN_ERRORS, OUTDATED, SOURCES, freshness_query
 from techtrend.tasks.runtime.locks import has_own_server, serving_url
@@ -33,8 +32,6 @@ class Status:
 def status(*, home: str | Path | None = None) -> Status:
     """How fresh the inputs are, how the last runs went, and which errors still stand."""
     folder = Home.locate(home)
-    if folder.snapshot.exists() and query_snapshot(folder, "FROM format").rows[0][0] < CURRENT_FORMAT:
-        _upgrade(folder)
     publish_after_kill(folder)
     queries = {"inputs": freshness_query(), "sources": SOURCES, "last runs": LAST_RUNS}
     queries |= {"outdated results": OUTDATED, "open errors": OPEN_ERRORS}
@@ -57,11 +54,3 @@ def _of_current_fields(folder: Home, errors: list[dict[str, Any]]) -> list[dict[
             fields = {None, *load_settings(folder).fields}
             errors = [error for error in errors if error["field"] in fields]
     return [{name: value for name, value in error.items() if name != "field"} for error in errors]
-
-
-def _upgrade(folder: Home) -> None:
-    """An earlier version wrote the snapshot, which lacks columns that the queries need."""
-    from techtrend.storage.publish import publish_snapshot
-    from techtrend.storage.warehouse import Warehouse
-
-    publish_snapshot(Warehouse(folder))
