@@ -9,6 +9,7 @@ class NoticeCode(StrEnum):
 
     TOO_LITTLE_EVIDENCE = "too_little_evidence"
     ONLY_PAPERS = "only_papers"
+    NO_PRICE_OUTLOOK = "no_price_outlook"
     STEP_FAILED = "step_failed"
     STEP_SKIPPED = "step_skipped"
 

@@ -7,6 +7,7 @@ import pytest
 import techtrend
 from techtrend.analysis.prices import pooled
 from techtrend.core.errors import InputError
+from techtrend.core.notice import NoticeCode
 from techtrend.core.tables.news import COMPANY_SIGNALS
 from techtrend.core.tables.prices import FORECASTS, OUTLOOK_WEIGHTS
 from techtrend.tasks.prices.outlook import forecast_prices
@@ -69,6 +70,8 @@ def test_each_troubled_share_gets_a_plain_statement(home, load):
     }
     assert set(result.forecasts["ticker"]) == set(calls.index[calls["outlook"] != "not available"])
     assert set(result.forecasts["ticker"]) == {"FINE", "SPLIT", "LATE"}
+    without = {notice.subject for notice in result.notices if notice.code == NoticeCode.NO_PRICE_OUTLOOK}
+    assert without == set(calls.index[calls["outlook"] == "not available"])
     assert "100 trading days" in calls.at["NEW", "statement"]
     assert "no skill shown" in calls.at["FINE", "statement"]
     assert result.set_aside_days["ticker"].tolist() == ["SPLIT"]

@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 import techtrend
 from techtrend.cli.options import AsOfOption, FieldOption, HomeOption, OfflineOption, PresetOption
 from techtrend.cli.output import cell_text, say, show_frame, show_notices, show_rows
+from techtrend.core.notice import NoticeCode
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -67,8 +68,7 @@ def forecast(
         _show_pooled(result)
     for call in result.calls[result.calls["outlook"] == "not available"].itertuples():
         say(f"{call.ticker}: not available. {call.statement}")
-    stated = set(result.calls["statement"])
-    show_notices(notice for notice in result.notices if notice.message not in stated)
+    show_notices(notice for notice in result.notices if notice.code != NoticeCode.NO_PRICE_OUTLOOK)
 
 
 @backtests.command("prices")

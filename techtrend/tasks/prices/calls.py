@@ -5,7 +5,7 @@ from datetime import date
 import pandas as pd
 
 from techtrend.analysis.prices.history import History, condition_of
-from techtrend.core.notice import Notice
+from techtrend.core.notice import Notice, NoticeCode
 from techtrend.core.step import Step
 from techtrend.core.tables.prices import PRICE_CALLS
 from techtrend.tasks.prices.method import PriceMethod
@@ -44,5 +44,6 @@ def add_outlook(
             | {"last_date": history.last_date, "last_close": history.days["close"].iloc[-1]}
         )
         if condition.statement:
-            step.notices.append(Notice("warning", ticker, condition.statement))
+            code = NoticeCode.NO_PRICE_OUTLOOK if call["outlook"] == "not available" else None
+            step.notices.append(Notice("warning", ticker, condition.statement, code))
     step.frames[PRICE_CALLS] = pd.DataFrame(rows, columns=PRICE_CALLS.column_names)

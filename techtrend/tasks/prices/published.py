@@ -8,7 +8,7 @@ import pandas as pd
 from techtrend.analysis.prices.history import History
 from techtrend.analysis.prices.published_call import PUBLISHED_FEWEST_DAYS
 from techtrend.core.errors import TechtrendError
-from techtrend.core.notice import Notice
+from techtrend.core.notice import Notice, NoticeCode
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables.prices import CORRELOGRAM, FORECASTS, PRICE_MODELS, PRICE_PATHS
@@ -40,7 +40,7 @@ class PublishedMethod(PriceMethod):
                 raise
             except (TechtrendError, ValueError, RuntimeError) as error:
                 message = f"The outlook for {ticker} failed: {error}"
-                step.notices.append(Notice("error", ticker, message))
+                step.notices.append(Notice("error", ticker, message, NoticeCode.NO_PRICE_OUTLOOK))
                 calls[ticker] = {"outlook": "not available", "condition": "failed", "statement": message}
                 continue
             calls[ticker] = {"outlook": outlook.call, "statement": outlook.statement}
