@@ -114,10 +114,17 @@ def test_one_new_year_among_many_days_is_a_day_and_1970_is_a_placeholder(read):
         ("27291 US Highway 12, Naches, WA 98937, United States", []),
         ("Department of Chemistry, Lyon, France", []),
         ("Unknown Institution", []),
+        ("b Northvolt, Stockholm, Sweden", ["Northvolt"]),
     ],
 )
 def test_only_the_organisation_of_an_address_is_kept(address, found):
     assert organisations_in(address) == found
+
+
+def test_an_address_that_dimensions_did_not_resolve_is_not_kept(read):
+    authors = "Lee, Ann (Texas A&M University, Galveston); Roy, Bo (Acme Cells, 12 Mill Road, Leeds. bo@example.org)"
+    batch = read(f'Publication ID,PubYear,Title,Authors Affiliations\npub.1,2020,Sodium cells,"{authors}"\n')
+    assert list(batch.rows["affiliations"][0]) == ["Texas A&M University, Galveston", "Acme Cells"]
 
 
 def test_rejected_rows_name_nobody(read):

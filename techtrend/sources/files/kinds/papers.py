@@ -37,7 +37,7 @@ _RIGHTS = r"(?:\b[Cc]opyright:? )?(?:©|\([Cc]\) ?(?:19|20)\d\d|\bCopyright:? (?
 _RIGHTS_AT_END = rf"(?s)([.!?)\]])\s*(?:Crown )?{_RIGHTS}.{{0,400}}$"
 _RIGHTS_AT_START = rf"^{_RIGHTS}(?:[^.]|\b[A-Z]\.){{0,150}}\.\s*(?:All rights reserved\.\s*)?"
 _PADDING_VENDORS = (layouts.OPENALEX.name, layouts.LENS.name)
-_NAME_ONLY_VENDORS = (layouts.OPENALEX.name, layouts.DIMENSIONS.name)
+_ADDRESS = re.compile(r",[^,]*,|@|\d{3}")
 _AFTER_AUTHOR = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)(?=;|$)")
 
 
@@ -105,10 +105,15 @@ def _organisations(sheet: Sheet) -> pd.Series:
         # Web of Science puts the authors in brackets before each address. A list in quotes is something else.
         cells = replace(as_value(cells), r"""\[[^\]'"][^\]]*\]\s*(\pL)""", r"\1")
     lists = as_lists(cells, sheet.layout.list_separator)
-    if vendor in _NAME_ONLY_VENDORS:
+    if vendor == layouts.OPENALEX.name:
         return lists
     addresses = items_of(lists)
-    found = {address: organisations_in(address) for address in addresses.unique()}
+    # Dimensions gives an organisation's name where it knows it, and else the address as the author wrote it.
+    named = vendor == layouts.DIMENSIONS.name
+    found = {
+        address: [address] if named and not _ADDRESS.search(address) else organisations_in(address)
+        for address in addresses.unique()
+    }
     return gather(addresses.map(found).explode().astype("str"), lists.index)
 
 

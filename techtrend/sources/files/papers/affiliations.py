@@ -25,6 +25,8 @@ _COMPANY = re.compile(rf"(?i)\w\.? (?:{LEGAL_FORM_PATTERN})\.?$")
 _STATE = re.compile(r" (?:CO|AB|NV|SA|SE|AS)$")
 _LONE_FORM = re.compile(r"(?i),\s*(?=(?:inc|ltd|llc|limited|corp|gmbh)\b)")
 _NAME_AND_INITIALS = re.compile(r"^[^,]{2,30}, (?:[A-Z]\.[ -]?){1,3}(?:,|$)")
+# PubMed keeps some journals' footnote letters, as in "b Department of Physics".
+_FOOTNOTE_LETTER = re.compile(r"^\s*[a-z] (?=[A-Z])")
 _MANY_CAMPUSES = re.compile(r"(?i)univ\w*\.? (?:of )?california")
 
 
@@ -33,7 +35,8 @@ def organisations_in(address: str) -> list[str]:
 
     The companies and universities are taken; else an institute or agency; else the first part that is no department.
     """
-    address = _NAME_AND_INITIALS.sub("", _CONTACT.sub("", address[:_LONGEST_ADDRESS]))
+    address = _FOOTNOTE_LETTER.sub("", address[:_LONGEST_ADDRESS])
+    address = _NAME_AND_INITIALS.sub("", _CONTACT.sub("", address))
     parts = [part.strip(" .;") for part in _LONE_FORM.sub(" ", address).split(",")]
     parts = [part for part in parts if part and not _UNKNOWN.fullmatch(part)]
     if len(parts) == 1 and not _DEPARTMENT.match(parts[0]) and not re.search(r"\d{4}", parts[0]):
