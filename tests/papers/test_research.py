@@ -67,3 +67,18 @@ def test_papers_stand_beside_patents_and_take_their_place_where_there_are_none(h
     assert "To add patents" in techtrend.brief(documents="papers", format="md", home=home.root)
     assert "Thalwick" not in techtrend.brief(documents="patents", format="md", home=home.root)
     assert techtrend.topic("mycelium composite", home=home.root).papers > 20
+
+
+def test_a_file_of_papers_gives_trends_without_news_or_a_watchlist(home, cli, tmp_path):
+    uses = ["sensors", "vehicles", "aircraft", "tools", "phones", "boats"]
+    rows = [
+        {"title": f"{subject} for {use}", "year": 2015 + place, "affiliations": "Rice University"}
+        for subject in ("Sodium batteries", "Speech recognition", "Wind turbines", "Carbon fibres")
+        for place, use in enumerate(uses)
+    ]
+    pd.DataFrame(rows).to_csv(path := tmp_path / "papers.csv", index=False)
+    techtrend.ingest("papers", path, home=home.root)
+    assert techtrend.trends(home=home.root).trends["families"].sum() == len(rows)
+    assert techtrend.trends("Yale University", home=home.root).trends.empty
+    header = next(line for line in cli("topic", "sodium batteries").stdout.splitlines() if line.startswith("organ"))
+    assert header.split() == ["organisation", "papers"]

@@ -61,10 +61,12 @@ def _show(found: "Topic") -> None:
                 columns = {"year": "", "matches": ",", "total": ",", "share": ".2%", "_": ""}
                 show_frame(f"Share of the {kind} that you loaded", years.assign(_=bars), columns)
         if len(found.companies):
-            columns = dict.fromkeys(["families", *["papers"] * bool(found.papers), "headlines"], ",")
-            show_frame("Companies", found.companies, {"company": "", **columns})
+            columns = {name: "," for name in ("families", "papers", "headlines") if getattr(found, name)}
+            named = found.companies.rename(columns={"company": "organisation"})
+            show_frame("Organisations", named, {"organisation": "", **columns})
     if len(found.trends):
-        show_frame("Nearest trends", found.trends, {"name": "", "status": "", "growth": "+z.0%", "families": ","})
+        trends = found.trends.rename(columns={"families": "matches"})
+        show_frame("Nearest trends", trends, {"name": "", "status": "", "growth": "+z.0%", "matches": ","})
         if found.trends["outdated"].any():
             say("These trends are outdated: they rest on a load that was undone. Run `techtrend trends` again.")
     if len(found.reading):

@@ -33,12 +33,15 @@ class Selection:
 def selection_of(context: Context) -> Selection:
     """Of the kind that was asked for. Else of patents, or of papers where the scope has too few patents for trends."""
     selection, scope = _filers_of(context), context.run.scope
+    # Papers are mostly by universities, which the news never selects. Only a named organisation narrows them.
+    papers = replace(selection, kind=PAPERS, everyone=selection.everyone or not scope.companies)
     if scope.document_kind:
-        return replace(selection, kind=DOCUMENT_KINDS[scope.document_kind])
+        kind = DOCUMENT_KINDS[scope.document_kind]
+        return papers if kind is PAPERS else replace(selection, kind=kind)
     if not has_documents(context.warehouse, PAPERS, context.run.as_of):
         return selection
     if not has_documents(context.warehouse, PATENTS, context.run.as_of):
-        return replace(selection, kind=PAPERS)
+        return papers
     # A backtest takes in every filer unless it is told otherwise.
     everyone = selection.everyone or (context.run.kind is RunKind.BACKTEST and not scope.companies)
 
@@ -46,7 +49,7 @@ def selection_of(context: Context) -> Selection:
         documents = select_documents(context, replace(selection, everyone=everyone, kind=kind))
         return bool(documents["used"].sum() >= FEWEST_DOCUMENTS)
 
-    return replace(selection, kind=PAPERS) if not enough(PATENTS) and enough(PAPERS) else selection
+    return papers if not enough(PATENTS) and enough(PAPERS) else selection
 
 
 def _filers_of(context: Context) -> Selection:
