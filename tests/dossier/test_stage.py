@@ -33,9 +33,11 @@ def source(on_subject, totals, stratum=0, filers=None):
     return pd.DataFrame(rows)
 
 
-def course_of(*sources):
+def course_of(*sources, partners_from=9999):
     documents = pd.concat(sources).sort_values("publication_date", ignore_index=True)
-    documents = documents.assign(companies=documents["company"].map(lambda name: [name]), abstract="Text", label=0)
+    joint = documents["publication_date"].dt.year >= partners_from
+    companies = [[name] + [f"Partner of {name}"] * both for name, both in zip(documents["company"], joint, strict=True)]
+    documents = documents.assign(companies=companies, abstract="Text", label=0)
     documents = documents.assign(by_title=False, weight=1.0, dated_by_year=False)
     vectors = unit(np.random.default_rng(0).normal(size=(len(documents), 64))).astype(np.float32)
     return follow(Index(documents, vectors), documents["inside"].to_numpy())[1]
@@ -125,3 +127,9 @@ def test_an_index_is_read_only_under_its_key_and_undamaged(tmp_path):
     assert (read_index(path, "key")[1] == vectors).all() and read_index(path, "other") is None
     path.write_bytes(path.read_bytes().replace(b"Two", b"Tow"))
     assert read_index(path, "key") is None
+
+
+def test_a_source_that_starts_to_name_every_partner_brings_no_new_organisations():
+    steady = source([20] * 12, [200] * 12)
+    assert course_of(steady).filers_recent == 60
+    assert "organisations" not in stage_of(course_of(steady, partners_from=2022))[1]

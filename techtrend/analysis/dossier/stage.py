@@ -40,7 +40,8 @@ class Course:
     """Of the ratio's logarithm."""
     p_value: float
     filers_before: int | None
-    """Distinct organisations. None where most documents name none, or the whole set is one organisation's."""
+    """Distinct organisations. None where most documents name none, the whole set is one organisation's, or the
+    periods do not name them alike."""
     filers_recent: int | None
     earlier: int
     """Its documents from before both periods, twelve years back at most."""
@@ -76,6 +77,7 @@ def measure_courses(members: pd.DataFrame, groups: csr_array, comparison: Compar
     recent_for_each = (all_recent / np.maximum(all_earlier, 1))[strata] * earlier.to_numpy()
     one_filer = is_portfolio(members["company"][comparison.compared])
     enough = min(comparison.before.sum(), comparison.recent.sum()) >= FEWEST_PER_PERIOD and not periods.too_short
+    countable = _named_alike(members["companies"], comparison)
     courses = []
     for change, own in zip(measure_change(groups, comparison).itertuples(), groups.toarray() > 0, strict=True):
         before, recent = (members["companies"][own & side].tolist() for side in (comparison.before, comparison.recent))
@@ -91,8 +93,8 @@ def measure_courses(members: pd.DataFrame, groups: csr_array, comparison: Compar
                 change.ratio,
                 change.standard_error,
                 change.p_value,
-                len(filer_counts(before)) if named else None,
-                len(filer_counts(recent)) if named else None,
+                len(filer_counts(before)) if named and countable else None,
+                len(filer_counts(recent)) if named and countable else None,
                 int((own & earlier).sum()),
                 float(recent_for_each @ own),
                 leader if named and held > _MOSTLY * len(larger) else None,
@@ -101,6 +103,13 @@ def measure_courses(members: pd.DataFrame, groups: csr_array, comparison: Compar
             )
         )
     return courses
+
+
+def _named_alike(companies: pd.Series, comparison: Comparison) -> bool:
+    """A source that goes from the first author's organisation to every author's would give each subject new ones."""
+    counts = companies.map(len).to_numpy()
+    fewer, more = sorted(counts[side].sum() / max(side.sum(), 1) for side in (comparison.before, comparison.recent))
+    return bool(more <= SMALLEST_RATIO * fewer)
 
 
 def is_portfolio(first_filers: pd.Series) -> bool:
