@@ -23,11 +23,16 @@ _NEXT_STEPS = {
     Outcome.UNFINISHED: "Run `techtrend ingest papers` again to finish it.",
     Outcome.BY_TITLE: "Export them again with abstracts, for better clusters.",
 }
+_FOR_PAPERS = {
+    Outcome.OTHER_COMPANY: "Run `techtrend trends` without `--company`.",
+    Outcome.OUTSIDE_FIELD: "Widen the field's keywords, or run `techtrend trends --all`.",
+    Outcome.NO_TEXT: "Export them again with English abstracts.",
+}
 
 
-def outcome_counts(documents: pd.DataFrame) -> pd.DataFrame:
+def outcome_counts(documents: pd.DataFrame, kind: DocumentKind) -> pd.DataFrame:
     counts = documents["outcome"].value_counts().rename("documents").reset_index()
-    return counts.assign(next_step=counts["outcome"].map(_NEXT_STEPS))
+    return counts.assign(next_step=counts["outcome"].map(_NEXT_STEPS | ({} if kind is PATENTS else _FOR_PAPERS)))
 
 
 def company_counts(documents: pd.DataFrame, selection: Selection) -> pd.DataFrame:

@@ -42,7 +42,7 @@ def rank_trends(context: Context) -> Step:
         documents = select_documents(context, selection, step)
         used, corpus, ranking = documents[documents["used"]], None, None
         found = {table: pd.DataFrame(columns=table.analysed_names) for table in (*tables.TREND_TABLES, *FINDING_TABLES)}
-        found[tables.FAMILY_ACCOUNTING] = outcome_counts(documents)
+        found[tables.FAMILY_ACCOUNTING] = outcome_counts(documents, selection.kind)
         found[tables.COMPANY_PATENTS] = company_counts(documents, selection)
         method, choices = _fingerprints(context, edits)
         before = context.results(tables.TREND_WINDOWS, earlier=True)
