@@ -87,3 +87,14 @@ def test_live_calls_are_graded_once_they_are_three_years_old(home, load):
     assert graded(date(2023, 12, 1)).empty
     calls = graded(date(2024, 1, 1)).query("model == 'techtrend'")
     assert next(zip(calls.origin, calls.name, calls.hit, strict=True)) == ("live", "Lidar sensor", True)
+
+
+def test_a_record_on_papers_is_not_shown_as_one_on_patents(home, load):
+    patents = history()
+    root = load(home, patents[["title", "abstract", "publication_date"]], kind="papers")
+    scores = techtrend.backtest_trends(since=2019, home=root).scores
+    assert scores.query("metric == 'hit_rate'").value_low.isna().all(), "two dates give no interval"
+    techtrend.trends(home=root)
+    assert "past calls on every paper loaded" in techtrend.brief(format="md", home=root)
+    techtrend.trends(all=True, home=load(home, patents))
+    assert "past calls" not in techtrend.brief(all=True, format="md", home=root)

@@ -18,6 +18,8 @@ CALLS = 5
 GRADERS = {"hit": "hit_rate", "phrase_hit": "phrase_hit_rate"}
 """Each grader's column, and its metric in `scores`."""
 _NEAREST_IN_SIZE = 6
+# Resampling two or three years gives intervals such as "40% to 40%" from ten calls.
+_FEWEST_YEARS = 4
 # A window counts as published once the data comes this near to its end.
 _SLACK = pd.Timedelta(days=45)
 
@@ -84,7 +86,7 @@ def hit_rates(calls: pd.DataFrame, subject: str) -> pd.DataFrame:
             "trends",
             subject,
             {str(model): {metric: mean(own[column]) for column, metric in GRADERS.items()}},
-            own["call_date"].dt.year,
+            own["call_date"].dt.year if own["call_date"].dt.year.nunique() >= _FEWEST_YEARS else None,
         )
         for model, own in calls.groupby("model", sort=False)
     )

@@ -5,14 +5,15 @@ from datetime import date, timedelta
 
 import pandas as pd
 
-from techtrend.core.documents import DOCUMENT_KINDS
+from techtrend.core.documents import DOCUMENT_KINDS, PATENTS
 from techtrend.core.errors import InputError
 from techtrend.core.home import Home
 from techtrend.core.run import Run, RunKind
 from techtrend.core.scope import Scope
 from techtrend.core.tables import Table
 from techtrend.core.tables.prices import PRICE_CALLS
-from techtrend.core.tables.trends import TREND_PATENTS, TREND_WINDOWS, TRENDS
+from techtrend.core.tables.runs import SCORES
+from techtrend.core.tables.trends import TREND_CALLS, TREND_PATENTS, TREND_WINDOWS, TRENDS
 from techtrend.report.results import COMPARED_TABLES, LEADING_TABLES, SHOWN_TABLES, Results
 from techtrend.storage.brief import Stored, read_stored
 from techtrend.storage.results import read_results
@@ -60,13 +61,27 @@ def gather_results(context: Context) -> Results:
     return Results(
         run=context.run,
         settings=context.settings,
-        tables=stored.tables,
+        tables=stored.tables | _own_record(stored),
         earlier={table: _before(context, table, stored.tables[table]) for table in COMPARED_TABLES},
         steps=stored.steps,
         loads=_loads_in_use(context, stored),
         sources=stored.sources,
         closes=_recent_closes(context, stored.tables[PRICE_CALLS].ticker.tolist()),
     )
+
+
+def _own_record(stored: Stored) -> dict[Table, pd.DataFrame]:
+    """Past calls and their scores, without those on another kind of document than the trends are of."""
+    scores, calls = stored.tables[SCORES], stored.tables[TREND_CALLS]
+    kinds = stored.tables[TREND_WINDOWS].document_kind.dropna()
+    if kinds.empty:
+        return {}
+    of_trends = scores.task == "trends"
+    named = scores[of_trends & scores.metric.isin(list(DOCUMENT_KINDS))]
+    kind_of_run = dict(zip(named.run_id, named.metric, strict=True))
+    # Version 0.1 named no kind, since it had only patents.
+    own = [run for run in {*scores.run_id, *calls.run_id} if kind_of_run.get(run, PATENTS.name) == kinds.iloc[0]]
+    return {SCORES: scores[~of_trends | scores.run_id.isin(own)], TREND_CALLS: calls[calls.run_id.isin(own)]}
 
 
 def _is_asked_for(scope: Scope, asked: Scope) -> bool:

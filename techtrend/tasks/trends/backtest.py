@@ -76,6 +76,8 @@ def grade_past_calls(context: Context) -> Step:
                 graded += _graded(context, trends, _with_texts(members, documents), documents, followed, day)
         step.parts |= {TREND_CALLS: ["live"], SCORES: [f"trends|{LIVE_CALLS}"]}
         _record(step, "live", {(LIVE_CALLS, UNFILTERED): graded})
+        if graded:
+            _record_documents(step, LIVE_CALLS, selection.kind, len(documents))
     return step
 
 
@@ -96,6 +98,8 @@ def replay_trends(context: Context, *, since: int | None = None, until: int | No
         step.parts |= {TREND_CALLS: ["replay"], SCORES: [f"trends|{subject}" for subject in subjects.values()]}
         _record(step, "replay", {(subjects[variant], variant): calls for variant, calls in graded.items()})
         _record_outcomes(step, [one.trends for one in graded[UNFILTERED]], selection.kind)
+        if graded[UNFILTERED]:
+            _record_documents(step, REPLAY, selection.kind, len(documents))
         step.notices += _gaps(graded, selection.kind)
     return step
 
@@ -210,6 +214,12 @@ def _record(step: Step, origin: str, graded: dict[tuple[str, str], list[_Graded]
             scores.append(grading.hit_rates(made, subject))
     for table, parts in ((TREND_CALLS, calls), (SCORES, scores)):
         step.frames[table] = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=table.column_names)
+
+
+def _record_documents(step: Step, subject: str, kind: DocumentKind, count: int) -> None:
+    """A row of `scores` whose metric is the kind, by which a brief tells a record on papers from one on patents."""
+    row = {"task": "trends", "subject": subject, "model": grading.OURS, "metric": kind.name, "value": float(count)}
+    step.frames[SCORES] = pd.concat([step.frames[SCORES], pd.DataFrame([row | {"cases": count}])], ignore_index=True)
 
 
 def _record_outcomes(step: Step, by_date: list[pd.DataFrame], kind: DocumentKind) -> None:
