@@ -121,10 +121,16 @@ def test_a_phrase_is_found_as_people_write_it(phrase, text, found):
     assert holds(pd.Series([text]), [phrase]).tolist() == [found]
 
 
+def titled(rows):
+    return [f"Invention {number}" for number in rows.index]
+
+
 def test_notable_filers_are_the_big_and_the_rising():
     filed = [("Steady", 2019, 40), ("Steady", 2023, 40), ("Gone", 2019, 30), ("Fresh", 2023, 12), ("Tiny", 2023, 2)]
     rows = [([name], pd.Timestamp(year, 6, 1)) for name, year, count in filed for _ in range(count)]
-    reasons = notable_filers(pd.DataFrame(rows, columns=["companies", "publication_date"]).assign(stratum=0))
+    reasons = notable_filers(
+        pd.DataFrame(rows, columns=["companies", "publication_date"]).assign(stratum=0, title=titled)
+    )
     assert [name for name, reason in reasons.items() if "rising" in reason] == ["Fresh"]
     assert list(reasons) == ["Steady", "Fresh", "Gone"] and "older patents" in reasons["Gone"]
 
@@ -132,7 +138,9 @@ def test_notable_filers_are_the_big_and_the_rising():
 def test_no_filer_rises_because_another_export_ended():
     filed = [("Old", 2019, 300, 0), ("Other", 2023, 12, 1), ("Another", 2023, 12, 1)]
     rows = [([name], pd.Timestamp(year, 6, 1), load) for name, year, count, load in filed for _ in range(count)]
-    reasons = notable_filers(pd.DataFrame(rows, columns=["companies", "publication_date", "stratum"]))
+    reasons = notable_filers(
+        pd.DataFrame(rows, columns=["companies", "publication_date", "stratum"]).assign(title=titled)
+    )
     assert len(reasons) == 3 and "rising" not in " ".join(reasons.values())
 
 

@@ -88,4 +88,5 @@ def test_real_exports_raise_neither_diffusion_models_nor_ray_tracing(home, real_
     assert len(rays) >= 1
     assert "rising" not in {*diffusion.status, *rays.status}
     assert diffusion.caveat.str.contains("rests on one load").all()
-    assert max(*diffusion.growth, *rays.growth) < 0.2
+    assert diffusion[["p_new_high", "growth"]].isna().all(axis=None)
+    assert rays.growth.max() < 0.2

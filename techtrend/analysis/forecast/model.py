@@ -94,7 +94,7 @@ def forecast(
 
     A set is a matrix of groups by documents, with a 1 for each of a group's documents of any date, and the kind of all
     or of each: trend, subtopic or phrase. A group with no document in the last window has no share that could grow,
-    and so only its `p_new_high`.
+    and so only its `p_new_high`. One whose recent documents are mostly uncounted has no forecast at all.
     """
     (network, calibrations), members = shipped(), vstack([groups for groups, _ in sets], "csr")
     kinds = np.concatenate([np.broadcast_to(kind, groups.shape[0]) for groups, kind in sets])
@@ -106,6 +106,8 @@ def forecast(
     most = known.totals[:, RECENT].sum() / np.where(recent > 0, recent, np.nan) - 1
     result[COLUMNS[1:]] = np.minimum(result[COLUMNS[1:]].to_numpy(), most[:, None])
     result.loc[most < NEW_HIGH - 1, "p_new_high"] = 0.0
+    counted = members @ (known.weights * (known.year < WINDOW_YEARS) * known.counted)
+    result.loc[counted < recent / 2, COLUMNS] = np.nan
     bounds = np.cumsum([0, *(groups.shape[0] for groups, _ in sets)])
     return [result[start:stop].round(4).reset_index(drop=True) for start, stop in pairwise(bounds)]
 
