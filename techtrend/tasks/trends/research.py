@@ -99,7 +99,7 @@ def _gaps(
     findings: pd.DataFrame, counted: pd.DataFrame, windows: pd.DataFrame, *, papers: pd.DataFrame, patents: pd.DataFrame
 ) -> pd.DataFrame:
     gains = findings[(findings["direction"] == "gained") & (findings["confidence"] == "clear")]
-    rows: list[dict[object, object]] = []
+    rows: list[dict[str, object]] = []
     for finding in gains.itertuples():
         if not timelines.is_named_in(patents["text"], terms := timelines.search_terms(finding)):
             own = papers[
