@@ -1,4 +1,4 @@
-"""Fifty `kill -9`s at random moments of loading, analysing, migrating and publishing, on the synthetic sample.
+"""Fifty `kill -9`s at random moments of loading, analysing and publishing, on the synthetic sample.
 
 python -m benchmarks.kills
 """
