@@ -52,7 +52,7 @@ def test_tweets_count_once_and_from_their_day(load, view):
 
 def test_macro_values_wait_for_their_release(load, view):
     [done] = load("macro", "observation_date,UMCSENT,PERMIT\n2024-01-01,79.0,1489\n2024-02-01,.,\n").loads
-    assert (done.rows_loaded, done.unread_cells) == (2, {"label is not negative, neutral or positive": 2})
+    assert (done.rows_loaded, done.rows_rejected) == (2, 0)
     assert view("macro", "2024-02-24").empty
     assert view("macro", "2024-02-25")[["series", "value"]].to_numpy().tolist() == [["PERMIT", 1489]]
     assert days(view("macro")["release_date"]) == ["2024-02-25", "2024-03-06"]
