@@ -38,7 +38,7 @@ TOO_LONG = "x" * (limits.MAX_FIELD_CHARACTERS + 1)
 
 
 def write_oversized_files(folder):
-    (folder / "bomb.csv.gz").write_bytes(gzip.compress(b"a" * 8 * limits.MIB) * 1000)
+    (folder / "bomb.csv.gz").write_bytes(gzip.compress(b"a" * 8 * limits.MIB, mtime=0) * 1000)
     with zipfile.ZipFile(folder / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.csv", b"a" * 2 * limits.EXPANSION_ALLOWANCE_BYTES)
     with (folder / "huge.csv").open("w") as sparse:
