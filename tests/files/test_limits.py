@@ -58,7 +58,7 @@ def write_oversized_files(folder):
         "quotes.csv": HEADER + 'x","y\n' * 50_000,
         "deep.json": "[" * (limits.MAX_NESTING + 1) + "]" * (limits.MAX_NESTING + 1),
         "deeper.json": "[" * 1_000_000,
-        "deep.xml": FEED.format("<a>" * 100_000),
+        "deep.xml": FEED.format("Title").replace("</item>", "<a>" * 100_000),
         "laughs.xml": LAUGHS + FEED.format("&a12;"),
         "laughs-after-a-comment.xml": "<!-- <a> -->" + LAUGHS + FEED.format("&a12;"),
     }

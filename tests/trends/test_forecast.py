@@ -80,7 +80,8 @@ def test_uncounted_documents_raise_no_forecast():
     counted, uncounted = (
         forecasts(pd.concat([field().assign(counted=True), search.assign(counted=flag)])) for flag in (True, False)
     )
-    assert uncounted.growth[4] < 0.05 < counted.growth[4]
+    assert uncounted.loc[4].isna().all() and counted.growth[4] > 0.05
+    assert uncounted.growth[:4].notna().all()
 
 
 def test_a_sample_is_no_more_evidence_for_standing_for_many():
