@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from techtrend.analysis.findings.selection import misses_most_of_its_name
-from techtrend.analysis.findings.sentences import companion_phrases, filer_counts, typical_title, who_is_behind
+from techtrend.analysis.findings.sentences import companion_phrases, typical_title, who_is_behind
+from techtrend.analysis.trends.evidence import commonest
 from techtrend.analysis.trends.fit import FITS_MOST, describes, too_narrow
 from techtrend.pretrained.embedding import embed_quantised
 
@@ -35,7 +36,7 @@ def test_a_typical_title_starts_with_a_word():
 
 def test_more_organisations_than_documents_are_said_to_work_together():
     documents = pd.DataFrame({"companies": [["A", "B"], ["A", "C"], ["D"], ["E", "F"], ["G"]]})
-    sentence = who_is_behind(filer_counts(documents["companies"]), documents, "recent families", one_filer=False)
+    sentence = who_is_behind(commonest(documents["companies"]), documents, "recent families", one_filer=False)
     assert sentence == "The 5 recent families come from 7 organisations working partly together, led by A (2)."
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from techtrend.analysis.findings.sentences import filer_counts
 from techtrend.analysis.phrases.matching import holds
+from techtrend.analysis.trends.evidence import commonest
 from techtrend.analysis.trends.space import unit
 from techtrend.core.interfaces import Vectors
 
@@ -95,8 +95,8 @@ def _widest(core: pd.DataFrame) -> Candidates:
 
 def _leaders_newest(documents: pd.DataFrame, core: pd.DataFrame) -> Iterator[Candidates]:
     """Of the two leaders of the recent period or, if it has none, of all time."""
-    lately = filer_counts(documents["companies"][documents["period"] == "recent"])
-    ranked = chain(lately, filer_counts(documents["companies"]))
+    lately = commonest(documents["companies"][documents["period"] == "recent"])
+    ranked = chain(lately, commonest(documents["companies"]))
     leaders = list(dict.fromkeys(name for name, count in ranked if count > 1))[:2]
     for name in leaders:
         own = core.index[[name in names for names in core["companies"]]]

@@ -10,8 +10,9 @@ from scipy.sparse import csr_array
 from techtrend.analysis.findings.change import Comparison, measure_change
 from techtrend.analysis.findings.periods import FEWEST_PER_PERIOD
 from techtrend.analysis.findings.selection import SMALLEST_RATIO
-from techtrend.analysis.findings.sentences import change_sentence, filer_counts
+from techtrend.analysis.findings.sentences import change_sentence
 from techtrend.analysis.findings.status import FEWEST_TO_JUDGE
+from techtrend.analysis.trends.evidence import commonest
 from techtrend.core.documents import DocumentKind
 from techtrend.core.dossier import Stage
 
@@ -83,7 +84,7 @@ def measure_courses(members: pd.DataFrame, groups: csr_array, comparison: Compar
         before, recent = (members["companies"][own & side].tolist() for side in (comparison.before, comparison.recent))
         named = not one_filer and sum(len(names) > 0 for names in before + recent) > _MOSTLY * len(before + recent)
         larger = recent if change.gained else before
-        leader, held = next(iter(filer_counts(larger)), (None, 0))
+        leader, held = next(iter(commonest(larger)), (None, 0))
         courses.append(
             Course(
                 len(before),
@@ -93,8 +94,8 @@ def measure_courses(members: pd.DataFrame, groups: csr_array, comparison: Compar
                 change.ratio,
                 change.standard_error,
                 change.p_value,
-                len(filer_counts(before)) if named and countable else None,
-                len(filer_counts(recent)) if named and countable else None,
+                len(commonest(before)) if named and countable else None,
+                len(commonest(recent)) if named and countable else None,
                 int((own & earlier).sum()),
                 float(recent_for_each @ own),
                 leader if named and held > _MOSTLY * len(larger) else None,

@@ -13,12 +13,13 @@ from techtrend.analysis.findings import sentences
 from techtrend.analysis.findings.change import Comparison, compare, measure_change, q_values
 from techtrend.analysis.findings.periods import ENOUGH_PER_PERIOD, FEWEST_PER_PERIOD, overall_growth
 from techtrend.analysis.findings.selection import misses_most_of_its_name, select_findings
-from techtrend.analysis.findings.status import TOO_LITTLE, status_of
+from techtrend.analysis.findings.status import status_of
 from techtrend.analysis.findings.terms import find_terms
 from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.trends.corpus import Corpus
-from techtrend.analysis.trends.evidence import share_series
+from techtrend.analysis.trends.evidence import commonest, share_series
 from techtrend.analysis.trends.naming import as_name
+from techtrend.analysis.trends.ranking import TOO_LITTLE
 from techtrend.analysis.trends.space import one_hot
 from techtrend.core.interfaces import Encoder
 
@@ -130,7 +131,7 @@ def _long_run(groups: csr_array, corpus: Corpus, members: pd.DataFrame, comparis
 
 def _whole(corpus: Corpus, comparison: Comparison) -> str:
     """What a share is a share of."""
-    filers = sentences.filer_counts(corpus.documents["companies"][comparison.compared])
+    filers = commonest(corpus.documents["companies"][comparison.compared])
     one_filer = filers and filers[0][1] >= _ONE_FILER * comparison.compared.sum()
     return _PORTFOLIO if one_filer else f"all {corpus.kind.many}"
 
@@ -146,7 +147,7 @@ def _described(
         own = np.flatnonzero(documents & (comparison.recent if finding.gained else comparison.before))
         spellings = finding.spellings if finding.kind == "phrase" else [finding.name]
         phrases = sentences.companion_phrases([corpus.phrases[row] for row in own], spellings, everywhere, titles)
-        filers = sentences.filer_counts(corpus.documents["companies"].iloc[own])
+        filers = commonest(corpus.documents["companies"].iloc[own])
         rows.append(
             {
                 "rank": len(rows) + 1,

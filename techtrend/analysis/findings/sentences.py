@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.phrases.vocabulary import GENERIC_WORDS
 from techtrend.analysis.trends.corpus import Corpus
+from techtrend.analysis.trends.evidence import commonest
 from techtrend.analysis.trends.fit import part_titled
 from techtrend.core.documents import DocumentKind
 from techtrend.core.interfaces import Vectors
@@ -57,11 +58,6 @@ def companion_phrases(
     return chosen[:5]
 
 
-def filer_counts(companies: Iterable[Sequence[str]]) -> list[tuple[str, int]]:
-    counts = Counter(company for own in companies for company in own)
-    return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
-
-
 def real_parts(filers: list[tuple[str, int]], total: int) -> list[tuple[str, int]]:
     """The leading filers that are worth naming."""
     return [(name, count) for name, count in filers[:_NAMED] if count >= max(_FEWEST_FOR_A_PART, _REAL_PART * total)]
@@ -73,7 +69,7 @@ def describe(corpus: Corpus, rows: NDArray, phrases: Sequence[str], *, gained: b
     these = f"{'recent' if gained else 'earlier'} {kind.many}"
     sentences = [f"Its {these} also mention {_listed(phrases[:_NAMED])}."] if phrases else []
     sentences.append(f"A typical title is “{typical_title(documents, corpus.vectors[rows])}”.")
-    if filers := filer_counts(documents["companies"]):
+    if filers := commonest(documents["companies"]):
         sentences.append(who_is_behind(filers, documents, these, one_filer=one_filer))
     elif not phrases:
         sentences.append(f"No organisation is named on its {these}.")

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 
 from techtrend.analysis.findings.change import FALSE_DISCOVERY_RATE
 from techtrend.analysis.findings.selection import SMALLEST_RATIO
+from techtrend.analysis.trends.ranking import TOO_LITTLE
 
-TOO_LITTLE = "too little evidence"
 FEWEST_TO_JUDGE = 10
 _STEADY_RATIO = 1.5
 _NINE_IN_TEN = 1.645

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from techtrend.analysis.findings.periods import covered_spans, weights_of
-from techtrend.analysis.findings.status import FEWEST_TO_JUDGE, TOO_LITTLE
+from techtrend.analysis.findings.status import FEWEST_TO_JUDGE
 from techtrend.analysis.trends.growth import level_shares
-from techtrend.analysis.trends.ranking import window_start
+from techtrend.analysis.trends.ranking import TOO_LITTLE, window_start
 from techtrend.core.documents import DocumentKind
 
 _LISTED = 5
@@ -29,7 +29,7 @@ def describe_trends(members: pd.DataFrame) -> pd.DataFrame:
         filers = Counter(company for companies in own["companies"] for company in companies)
         lately = Counter(company for companies in own["companies"][own["recent"]] for company in companies)
         leading = sorted(filers, key=lambda company: (-lately[company], -filers[company], company))[:_LISTED]
-        groups = _commonest(({symbol.partition("/")[0] for symbol in symbols} for symbols in own["classes"]), _LISTED)
+        groups = commonest(({symbol.partition("/")[0] for symbol in symbols} for symbols in own["classes"]), _LISTED)
         rows.append((own["publication_date"][core].min(), len(filers), leading, [group for group, _ in groups]))
     return pd.DataFrame(rows, columns=["first_seen", "filers", "companies", "top_classes"])
 
@@ -40,7 +40,7 @@ def weigh_evidence(
     """By label: evidence and caveat."""
     several_sources, rows = members["stratum"].nunique() > 1, []
     # In one company's portfolio, resting on that company is no doubt.
-    [(_, by_leader)] = _commonest(members["companies"][members["recent"]], 1) or [(None, 0)]
+    [(_, by_leader)] = commonest(members["companies"][members["recent"]], 1) or [(None, 0)]
     several_filers = by_leader < _NEARLY_ALL * members["recent"].sum()
     recent = dict(list(members[members["recent"]].groupby("label")))
     for label, trend in trends.iterrows():
@@ -48,12 +48,12 @@ def weigh_evidence(
         if len(own) < 3 * FEWEST_TO_JUDGE and trend["status"] != "fading":
             doubts.append(f"It has only {kind.counted(len(own))} in the recent window.")
         if several_sources and len(own):
-            [(load, held)] = _commonest(own["load_ids"], 1)
+            [(load, held)] = commonest(own["load_ids"], 1)
             if held >= _NEARLY_ALL * len(own):
                 doubts.append(f"It rests on one load: {held} of {len(own)} recent {kind.many} are in {origins[load]}.")
         if left_out := (~own["counted"]).sum():
             doubts.append(f"A search by subject supplies {left_out} of its recent {kind.many}; its growth omits them.")
-        for company, held in _commonest(own["companies"], 1):
+        for company, held in commonest(own["companies"], 1):
             if several_filers and held >= _NEARLY_ALL * len(own):
                 doubts.append(f"Nearly all its recent {kind.many} are {company}'s.")
         if trend["mixed"]:
@@ -110,9 +110,10 @@ def company_trends(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
 
 
 def top_classes(documents: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(_commonest(map(set, documents["classes"]), 20), columns=["class", "documents"])
+    return pd.DataFrame(commonest(map(set, documents["classes"]), 20), columns=["class", "documents"])
 
 
-def _commonest(groups: Iterable[Iterable], count: int) -> list[tuple]:
+def commonest(groups: Iterable[Iterable], count: int | None = None) -> list[tuple]:
+    """Each item of the groups with its number, the commonest first: the first `count`, or all."""
     tally = Counter(item for group in groups for item in group)
     return sorted(tally.items(), key=lambda pair: (-pair[1], pair[0]))[:count]

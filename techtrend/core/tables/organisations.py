@@ -93,5 +93,3 @@ COUNTRIES = Table(
     ),
     key=("subject_id", "role", "country"),
 )
-
-ORGANISATION_TABLES = (ORGANISATIONS, ORGANISATION_MERGES, LEADERS, CONCENTRATION, COUNTRIES)
