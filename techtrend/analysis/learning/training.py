@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.adamw import adamw
 
 from techtrend.core.checkpoint import Checkpoint
 
@@ -17,6 +18,7 @@ Loss = Callable[[Tensor, Tensor], Tensor]
 """Takes the outputs and the targets of a batch, and gives their mean loss."""
 
 _PREDICTION_BATCH = 2048
+_ADAM_DEFAULTS: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
 # Below this many parameters, more threads cost more than they save, and make the result depend on the machine.
 _SMALL_NETWORK = 100_000
 # PyTorch has one random generator for the whole process, and flows and Dask workers run steps in threads.
@@ -115,8 +117,8 @@ class Learner:
     def checkpoint(self, **details: Any) -> Checkpoint:
         """The weights and the optimiser's state: a Learner made from it goes on exactly as this one would."""
         arrays = self.weights().arrays | {"updates": np.array(self._updates)}
-        for parameter, state in self._optimiser.state_dict()["state"].items():
-            arrays |= _as_arrays(state, f"optimiser.{parameter}.")
+        for name, tensors in self._adam_state.items():
+            arrays |= _as_arrays({f"{place}.{name}": tensor for place, tensor in enumerate(tensors)}, "optimiser.")
         return Checkpoint(arrays, details)
 
     def weights(self) -> Checkpoint:
@@ -124,24 +126,39 @@ class Learner:
         return Checkpoint(_as_arrays(self.network.state_dict(), "network."))
 
     @cached_property
-    def _optimiser(self) -> torch.optim.AdamW:
-        """Made on first use: it imports PyTorch's compiler, which a run that only predicts need not wait for."""
-        parameters = list(self.network.parameters())
-        optimiser = torch.optim.AdamW(parameters, self._learning_rate, weight_decay=self._weight_decay, fused=True)
-        saved = {place: self._saved_tensors(f"optimiser.{place}.") for place in range(len(parameters))}
-        if any(saved.values()):
-            optimiser.load_state_dict(optimiser.state_dict() | {"state": saved})
-        return optimiser
+    def _adam_state(self) -> dict[str, list[Tensor]]:
+        """AdamW's count of steps and two running means, each with one tensor for each parameter."""
+        state: dict[str, list[Tensor]] = {"step": [], "exp_avg": [], "exp_avg_sq": []}
+        for place, weights in enumerate(self.network.parameters()):
+            saved = self._saved_tensors(f"optimiser.{place}.")
+            for name, tensors in state.items():
+                zeros = torch.zeros(() if name == "step" else weights.shape)
+                tensors.append(saved.get(name, zeros).to(self._device))
+        return state
 
     def _saved_tensors(self, prefix: str) -> dict[str, Tensor]:
         names = [name for name in self._saved if name.startswith(prefix)]
         return {name.removeprefix(prefix): torch.tensor(self._saved[name]) for name in names}
 
     def _update(self, inputs: Tensor, targets: Tensor, rate_share: float) -> None:
-        self._optimiser.param_groups[0]["lr"] = self._learning_rate * rate_share
+        """By the function `adamw`, since the class of that name takes a second to import PyTorch's compiler."""
+        parameters, state = list(self.network.parameters()), self._adam_state
         self._loss(self.network(inputs), targets).backward()
-        self._optimiser.step()
-        self._optimiser.zero_grad()
+        with torch.no_grad():
+            adamw(
+                parameters,
+                [torch.zeros_like(weights) if weights.grad is None else weights.grad for weights in parameters],
+                exp_avgs=state["exp_avg"],
+                exp_avg_sqs=state["exp_avg_sq"],
+                max_exp_avg_sqs=[],
+                state_steps=state["step"],
+                lr=self._learning_rate * rate_share,
+                weight_decay=self._weight_decay,
+                fused=True,
+                **_ADAM_DEFAULTS,
+            )
+        for weights in parameters:
+            weights.grad = None
         self._updates += 1
 
     def _outputs(self, inputs: np.ndarray) -> Tensor:
