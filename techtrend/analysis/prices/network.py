@@ -15,7 +15,7 @@ from techtrend.analysis.prices.history import HORIZONS
 from techtrend.analysis.prices.panel import FEATURES
 from techtrend.core.checkpoint import Checkpoint
 
-_BATCH = 256
+_BATCH = 128
 
 
 class _BandNetwork(nn.Module):
@@ -36,8 +36,8 @@ class _BandNetwork(nn.Module):
 
 def suggest(trial: Trial) -> dict[str, Any]:
     trial.suggest_int("units", 8, 32, step=8)
-    trial.suggest_int("updates", 100, 400, step=100)
-    trial.suggest_float("learning_rate", 2e-3, 2e-2, log=True)
+    trial.suggest_int("updates", 40, 160, step=40)
+    trial.suggest_float("learning_rate", 4e-3, 4e-2, log=True)
     trial.suggest_float("caution", 0.003, 1, log=True)
     return trial.params
 
