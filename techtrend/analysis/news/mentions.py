@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -30,14 +31,22 @@ def find_mentions(tokens: Tokens, readable: Mask, companies: Sequence[Company]) 
     reader = Reader(tokens, readable, companies)
     matches = []
     for number, company in enumerate(companies):
-        excluded = [reader.places(phrase) + step for phrase in company.unless for step in range(len(split(phrase)))]
+        excluded = [reader.places(phrase) + step for phrase in company.unless for step in range(len(_words(phrase)))]
         for name in (company.name, *company.aliases):
             places = reader.named(name, ambiguous=name in company.ambiguous)
+            if not len(places):
+                continue
             places = places[~np.isin(places, np.concatenate([places[:0], *excluded]))]
             matches.append(np.column_stack([places, np.tile([-len(name), number], (len(places), 1))]))
     position, _, term = np.unique(np.concatenate([np.empty((0, 3), dtype=np.int64), *matches]), axis=0).T
     position, longest = np.unique(position, return_index=True)
     return Occurrences.of(term[longest], position, tokens)
+
+
+@cache
+def _words(name: str) -> tuple[str, ...]:
+    """The same thousand names are looked for at every call."""
+    return tuple(words_of(name))
 
 
 class Reader:
@@ -46,9 +55,9 @@ class Reader:
     def __init__(self, tokens: Tokens, readable: Mask, companies: Sequence[Company]) -> None:
         self.tokens = tokens
         phrases = [text for company in companies for text in (company.name, *company.aliases, *company.unless)]
-        wanted = tokens.among({word for phrase in phrases for word in words_of(phrase)})
+        wanted = tokens.among({word for phrase in phrases for word in _words(phrase)})
         self.ids = dict(zip(tokens.words[wanted], np.flatnonzero(wanted), strict=True))
-        first_words = tokens.among([word for phrase in phrases for word in words_of(phrase)[:1]])
+        first_words = tokens.among([word for phrase in phrases for word in _words(phrase)[:1]])
         positions = np.flatnonzero(first_words[tokens.word] & readable)
         groups = pd.Series(positions).groupby(tokens.word[positions]).indices
         self.first = defaultdict(lambda: positions[:0], {word: positions[rows] for word, rows in groups.items()})
@@ -73,7 +82,7 @@ class Reader:
         self.article = tokens.among(["a", "an", "the", "my", "your", "this"])
 
     def places(self, phrase: str) -> Ints:
-        first, *rest = (self.ids.get(word, -1) for word in words_of(phrase))
+        first, *rest = (self.ids.get(word, -1) for word in _words(phrase))
         places = self.first[first]
         for step, word in enumerate(rest, 1):
             places = places[self.tokens.word.take(places + step, mode="clip") == word]
@@ -82,9 +91,11 @@ class Reader:
     def named(self, name: str, *, ambiguous: bool) -> Ints:
         tokens = self.tokens
         if _UNSPACED.search(name):
+            if not len(self.unspaced):
+                return self.unspaced_positions
             holders = self.unspaced[tokens.spellings[self.unspaced].str.contains(name, regex=False)]
             return self.unspaced_positions[np.isin(tokens.spelling[self.unspaced_positions], holders)]
-        places, length = self.places(name), len(split(name))
+        places, length = self.places(name), len(_words(name))
         if not len(places):
             return places
         cased = self.has_capitals[tokens.story[places]]
