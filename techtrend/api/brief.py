@@ -34,4 +34,4 @@ def brief(
     context = stored_context(Home.locate(home), as_of=parse_date(as_of), preset=preset, scope=scope)
     if format in ("xlsx", "pptx"):
         return save_workbook(context) if format == "xlsx" else save_slides(context)
-    return brief_text(context) if format == "md" else save_page(context, newest=as_of is None)
+    return brief_text(context) if format == "md" else save_page(context, newest=as_of is None).path

@@ -42,8 +42,9 @@ def run(companies: str | Sequence[str] = (), **options: Unpack[RunOptions]) -> R
         set_up(home)
         # Imported only now, while the server starts.
         from techtrend.tasks.chain import open_chain
+        from techtrend.tasks.preload import preload
 
-        with open_chain("run", names, **options) as context, connected(server):
+        with open_chain("run", names, **options) as context, connected(server, lambda: preload(context)):
             from techtrend.flows.run import run_flow
 
             outcome = run_flow(context)
@@ -51,7 +52,7 @@ def run(companies: str | Sequence[str] = (), **options: Unpack[RunOptions]) -> R
                 raise outcome.failures["brief"]
             families = context.results(COMPANY_PATENTS)[["company", "families"]]
             return RunResult(
-                outcome.values["brief"],
+                outcome.values["brief"].path,
                 context.run.as_of,
                 context.results(FINDINGS),
                 context.results(TRENDS),

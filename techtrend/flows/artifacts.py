@@ -11,7 +11,7 @@ from techtrend.core.scope import Scope
 from techtrend.flows.briefs import BRIEFS
 from techtrend.report.wording import markdown_text
 from techtrend.tasks.brief import summary
-from techtrend.tasks.brief.page import brief_text
+from techtrend.tasks.brief.page import WrittenBrief
 from techtrend.tasks.runtime.context import Context
 from techtrend.tasks.runtime.locks import has_own_server
 
@@ -25,15 +25,15 @@ _TABLES = {
 }
 
 
-def publish_artifacts(context: Context, brief: Path | None) -> None:
+def publish_artifacts(context: Context, brief: WrittenBrief | None) -> None:
     """`brief` is None if that step failed."""
     when = f"As of {context.run.as_of}."
     for name, (table_of, meaning) in _TABLES.items():
         records = json.loads(table_of(context).to_json(orient="records"))
         create_table_artifact(records, _key(context, name), f"{when} {meaning}")
     if brief:
-        where = _where_to_read(context, brief)
-        create_markdown_artifact(f"{where}\n\n{brief_text(context)}", _key(context, "brief"), f"{when} {where}")
+        where = _where_to_read(context, brief.path)
+        create_markdown_artifact(f"{where}\n\n{brief.summary()}", _key(context, "brief"), f"{when} {where}")
 
 
 def _where_to_read(context: Context, brief: Path) -> str:

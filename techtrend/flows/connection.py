@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -16,8 +16,11 @@ START_SECONDS = 300
 
 
 @contextmanager
-def connected(server: Server, **for_children: str) -> Iterator[None]:
-    """`for_children` are more environment variables, for the processes that Prefect starts meanwhile."""
+def connected(server: Server, meanwhile: Callable[[], None] | None = None, /, **for_children: str) -> Iterator[None]:
+    """`meanwhile` is called while a server of ours is still starting.
+
+    `for_children` are more environment variables, for the processes that Prefect starts.
+    """
     # Prefect is first imported inside this block, or it would make a home of its own in the user's folder.
     with _environment(server.client_environment | for_children):
         from prefect.context import root_settings_context
@@ -25,6 +28,8 @@ def connected(server: Server, **for_children: str) -> Iterator[None]:
         from prefect.logging.handlers import APILogWorker
 
         with root_settings_context():
+            if meanwhile and server.process:
+                meanwhile()
             _await_answer(server)
             try:
                 yield

@@ -28,7 +28,7 @@ def brief(tmp_path_factory):
     members = context.results(TREND_PATENTS)[TREND_PATENTS.column_names]
     with context.step("edit") as step:
         step.frames[TREND_PATENTS] = members.assign(title=TITLES + ["A device"] * (len(members) - len(TITLES)))
-    return write_brief(context)
+    return write_brief(context).path
 
 
 def test_search_finds_whole_words_and_phrases(brief, open_page):

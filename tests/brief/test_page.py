@@ -81,7 +81,7 @@ def test_a_muted_trends_families_still_add_up(tmp_path, open_page):
     trends = context.results(TRENDS)[TRENDS.column_names]
     with context.step("edit") as step:
         step.frames[TRENDS] = trends.assign(rank=trends["rank"].mask(trends.trend_id == "t3"))
-    page = open_page(write_brief(context))
+    page = open_page(write_brief(context).path)
     shown(page, "companies").get_by_role("link", name="42").click()
     expect(page.locator("#chosen")).to_contain_text("42 families: Aldermoor")
     expect(page.locator("#document-list [role=status]")).to_contain_text("42 of 120 match")

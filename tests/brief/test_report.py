@@ -48,7 +48,7 @@ def test_an_empty_home_gets_a_brief_that_says_how_to_fill_it(home):
         techtrend.brief(home=home.root)
     assert not home.root.exists()
     with open_run("run", home=home.root) as context:
-        page = write_brief(context).read_text()
+        page = write_brief(context).path.read_text()
     assert "Too little evidence" in page
     assert "techtrend ingest patents" in page
     assert '<section id="trends"' not in page
@@ -59,13 +59,13 @@ def test_briefs_are_never_overwritten_and_latest_follows_live_default_runs(home)
     home.create()
     home.settings_file.write_text('[fields."solid cells"]\nabout = "batteries"')
     latest = home.reports / "latest.html"
-    replay = write_brief(store_results(home))
+    replay = write_brief(store_results(home)).path
     assert latest.read_bytes() == replay.read_bytes()
-    live = write_brief(store_results(home, as_of=None))
+    live = write_brief(store_results(home, as_of=None)).path
     assert latest.read_bytes() == live.read_bytes()
     write_brief(store_results(home, as_of=AS_OF - timedelta(days=9)))
     write_brief(store_results(home, as_of=None, scope=Scope(everyone=True)))
-    field = write_brief(store_results(home, as_of=None, field="solid cells"))
+    field = write_brief(store_results(home, as_of=None, field="solid cells")).path
     assert latest.read_bytes() == live.read_bytes()
     assert (home.reports / "latest-solid-cells.html").read_bytes() == field.read_bytes()
 
@@ -144,7 +144,7 @@ def test_results_with_no_findings_are_shown_by_their_stored_status(home):
 
 
 def test_a_brief_on_papers_never_speaks_of_patents(home):
-    page = write_brief(store_results(home, kind="papers", url="https://doi.example/1")).read_text()
+    page = write_brief(store_results(home, kind="papers", url="https://doi.example/1")).path.read_text()
     words = re.sub(r"<(script|style)\b.*?</\1>|<code>.*?</code>|<[^>]*>", " ", page, flags=re.DOTALL) + text_of(home)
     assert "went from 2 papers to 8" in words
     assert re.findall(r".{20}\b(?:patent|famil|CPC|Lens|filer).{20}", words, re.IGNORECASE) == []
@@ -165,7 +165,7 @@ def test_a_muted_trend_is_named_once_and_shown_nowhere(home):
         first = trends.trend_id == "t0"
         return trends.assign(status=trends.status.mask(first, "muted"), rank=trends["rank"].mask(first))
 
-    page = write_brief(rewrite(store_results(home), trend_tables.TRENDS, muted)).read_text()
+    page = write_brief(rewrite(store_results(home), trend_tables.TRENDS, muted)).path.read_text()
     assert page.lower().count("solid-state lidar") == 1
     assert "Muted in edits.toml, and so not shown: solid-state lidar." in page
 
@@ -177,7 +177,7 @@ def test_a_failing_source_is_flagged_though_others_keep_the_news_fresh(home):
         append(connection, SOURCES, pd.DataFrame([row]))
     context = store_results(home, as_of=None)
     assert "up to date: 1 source failing" in brief_text(context)
-    assert "It said 503." in write_brief(context).read_text()
+    assert "It said 503." in write_brief(context).path.read_text()
 
 
 def test_with_no_trends_the_news_leads(home):
@@ -220,7 +220,7 @@ def test_it_records_its_making_and_credits_sources_but_gives_away_no_key(home):
     context = store_results(home, notices=[*notices, ("warning", "Stealth Target", "Its search found nothing.")])
     row = {"company": "Stealth Target", "rank": 9, "burst_weight": 0, "selected": True, "reason": WATCHED}
     rewrite(context, COMPANY_SIGNALS, lambda signals: pd.concat([signals, pd.DataFrame([row])]))
-    page = write_brief(context).read_text() + brief_text(context)
+    page = write_brief(context).path.read_text() + brief_text(context)
     [(fingerprint,)] = Warehouse(home).frame("SELECT fingerprint FROM loads WHERE kind = 'prices'").to_numpy()
     for recorded in ("seed 41", "techtrend 0.", "b.csv", fingerprint[:16], "Yahoo Finance", "feeds.example"):
         assert recorded in page
@@ -229,7 +229,7 @@ def test_it_records_its_making_and_credits_sources_but_gives_away_no_key(home):
 
 
 def test_a_patent_with_no_usable_address_links_by_its_number(home):
-    page = write_brief(store_results(home, url="file:///etc/passwd")).read_text()
+    page = write_brief(store_results(home, url="file:///etc/passwd")).path.read_text()
     assert 'href="https://patents.google.com/patent/US' in page
     assert "file:" not in page
 
@@ -242,7 +242,7 @@ def test_lens_is_credited_with_the_logo_that_the_user_supplies(home, tmp_path):
     with pytest.raises(SettingsError, match=r"Correct brief\.lens_logo"):
         write_brief(context)
     logo.write_bytes(b"PNG")
-    page = write_brief(context).read_text()
+    page = write_brief(context).path.read_text()
     assert 'src="data:image/png;base64,UE5H"' in page
     assert "Data sourced from The Lens" in page
     assert "step failed" not in page

@@ -4,18 +4,29 @@ import re
 from datetime import date
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from techtrend.core.files import replacing
 from techtrend.core.home import Home
 from techtrend.core.scope import Scope
 from techtrend.core.settings import load_settings
 from techtrend.report.render import render_html, render_markdown
+from techtrend.report.results import Results
 from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.brief.results import gather_results, newest_run
 from techtrend.tasks.runtime.context import Context
 
 
-def write_brief(context: Context) -> Path:
+class WrittenBrief(NamedTuple):
+    path: Path
+    results: Results
+    """What it shows, so that its summary needs no second reading of the warehouse."""
+
+    def summary(self) -> str:
+        return render_markdown(self.results)
+
+
+def write_brief(context: Context) -> WrittenBrief:
     with context.step("brief"):
         return save_page(context, newest=True)
 
@@ -31,15 +42,15 @@ def stored_context(home: Home, *, as_of: date | None, preset: str | None, scope:
     return Context(home, load_settings(home).under(run.preset), Warehouse(home), run)
 
 
-def save_page(context: Context, *, newest: bool) -> Path:
+def save_page(context: Context, *, newest: bool) -> WrittenBrief:
     """`newest` is false for a page of a day that was asked for by date, which must not displace today's."""
-    run, folder = context.run, context.home.reports
-    page = render_html(gather_results(context)).encode()
+    run, folder, results = context.run, context.home.reports, gather_results(context)
+    page = render_html(results).encode()
     path = _keep_brief(context, page, ".html")
     latest = folder / f"{file_stem('latest', context.field or '')}.html"
     if not latest.exists() or (newest and run.live and run.preset == "default" and run.scope.is_standing):
         _write(latest, page)
-    return path
+    return WrittenBrief(path, results)
 
 
 def save_workbook(context: Context) -> Path:
