@@ -1,6 +1,6 @@
 """Measures the news step on the public headlines in $TECHTREND_TEST_DATA/news.
 
-python -m benchmarks.news [study cases shuffle changes themes matching speed scale]    # all but scale by default
+python -m benchmarks.news [study cases shuffle changes themes selection matching speed scale]  # all but scale
 python -m benchmarks.news scale --titles 5000000
 """
 
@@ -9,6 +9,7 @@ import hashlib
 import os
 import tempfile
 import time
+from collections import Counter
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,7 @@ from techtrend.analysis.news.pipeline import bursting_companies
 from techtrend.analysis.news.terms import FEWEST_STORIES, LONGEST_PHRASE
 from techtrend.core.companies import shipped_companies
 from techtrend.core.settings.news import NewsSettings
+from techtrend.tasks.runtime.context import reading
 
 HACKER_NEWS = ("hn-2016-2020", "hn-2020-2022", "hn-2022-2026")
 STUDY = ("Samsung", "Huawei", "Intel", "Uber", "Tesla", "Apple", "Meta")
@@ -148,6 +150,26 @@ def themes():
     print("selected:", ", ".join(found.companies.company[found.companies.selected]))
 
 
+def selection():
+    """What the selected companies are in the news for, on model-labelled dates that were not used in development."""
+    sources = {"hn": HACKER_NEWS, "slashdot": ("slashdot-2022-2026",), "outlets": ("outlets-2020-2022",)}
+    labels = pd.read_csv(Path(__file__).with_name("news_subjects.csv"), comment="#", keep_default_na=False)
+    encoder = reading(home=home_with(*HACKER_NEWS)).encoder
+    for label, judge in (("default", encoder), ("by weight alone", None)):
+        counts = Counter()
+        for case in labels.itertuples():
+            stories, settings = (
+                until(stories_of(*sources[case.source]), case.as_of),
+                NewsSettings(companies=case.companies),
+            )
+            signals = bursting_companies(stories, shipped_companies(), settings, encoder=judge)
+            selected = signals.company[signals.selected]
+            counts["selected"] += len(selected)
+            for subject in ("technology", "trouble"):
+                counts[subject] += int(selected.isin(getattr(case, subject).split("|")).sum())
+        print(f"{label}: {dict(counts)}")
+
+
 def matching_scores(folder):
     """Precision, recall and the number of labels: for the matcher, and for a plain search for the same names."""
     labels = pd.read_csv(Path(__file__).with_name("news_labels.csv"), comment="#", dtype=str, keep_default_na=False)
@@ -221,7 +243,7 @@ def scale(titles):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument(
-        "parts", nargs="*", default=["study", "cases", "shuffle", "changes", "themes", "matching", "speed"]
+        "parts", nargs="*", default=["study", "cases", "shuffle", "changes", "themes", "selection", "matching", "speed"]
     )
     parser.add_argument("--titles", type=int, default=1_000_000)
     arguments = parser.parse_args()

@@ -123,6 +123,21 @@ def test_a_burst_for_technology_is_selected_ahead_of_a_heavier_scandal(home):
     assert ours["rank"].equals(published["rank"])
 
 
+@pytest.mark.parametrize(
+    "trouble",
+    ["Nvidia chips have a severe security flaw", "Tesla recalls its electric cars", "First Solar is attacked by spies"],
+)
+def test_trouble_with_a_technology_or_a_technical_name_is_no_burst_for_technology(home, trouble):
+    news = together(
+        stories(days=range(800)),
+        stories(trouble + " {}", days=range(780, 800), per_day=5),
+        stories("Sony unveils a stacked image sensor chip {}", days=range(790, 800), per_day=2),
+    )
+    encoder = reading(home=home.root, even_if_empty=True).encoder
+    signals = bursting_companies(news, shipped_companies(), NewsSettings(companies=1), encoder=encoder)
+    assert signals.selected.tolist() == [False, True]
+
+
 def test_recent_bursts_count_most_unless_a_span_is_given():
     events = [
         stories("Huawei {}", days=range(100, 120), per_day=4),

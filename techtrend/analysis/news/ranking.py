@@ -8,7 +8,7 @@ import pandas as pd
 
 from techtrend.analysis.news.bursts import LEAST_INTEREST, Bursts
 from techtrend.analysis.news.corpus import Corpus, day_numbers, to_dates
-from techtrend.analysis.news.technology import technology_scores
+from techtrend.analysis.news.subjects import headline_subjects
 from techtrend.analysis.news.terms import Occurrences
 from techtrend.analysis.news.timeline import Timeline
 from techtrend.analysis.news.tokens import Ints, Mask
@@ -20,7 +20,8 @@ _PRIOR_STORIES = 50
 _WEEKLY_SWING = 1 / 3
 # Only so many times the number wanted are judged, so that no slight burst is selected for its subject alone.
 _JUDGED = 3
-_HEADLINES_JUDGED, _LEAST_TECHNOLOGY = 20, 0.25
+_HEADLINES_JUDGED = 20
+_TROUBLE_COST, _IN_TROUBLE = 0.5, 0.4
 _CHARTED_COMPANIES, _CHARTED_WEEKS = 30, 156
 
 
@@ -35,8 +36,8 @@ def rank_companies(
 ) -> pd.DataFrame:
     """The companies that burst, the heaviest first, with `selected` and `reason` as the news alone has them.
 
-    Given an `encoder`, selection goes by the part of that weight which is about technology, and those with
-    hardly any come last. The order of the rows stays.
+    Given an `encoder`, selection goes by the part of that weight which is about technology, and those in a
+    scandal or an outage come last. The order of the rows stays.
     """
     own = bursts.table.dropna(subset="company").reset_index()
     own["score"] = _company_weights(mentions, own) * own.interest
@@ -54,9 +55,8 @@ def rank_companies(
     heaviest = candidates[: settings.companies]
     if encoder and settings.prefer_technology and len(candidates) > settings.companies > 0:
         judged = candidates[: _JUDGED * settings.companies]
-        shares = _technology_shares(corpus, bursts, recent[recent.company.isin(judged)], encoder)[judged]
-        weights = (ranked.burst_weight[judged] * shares)[shares >= _LEAST_TECHNOLOGY]
-        candidates = weights.sort_values(ascending=False, kind="stable").index.append(judged.drop(weights.index))
+        subjects = _subjects(corpus, bursts, recent[recent.company.isin(judged)], encoder)
+        candidates = _technology_first(ranked.burst_weight[judged], subjects.loc[judged])
     ranked["selected"] = ranked.index.isin(candidates[: settings.companies])
 
     def reason(company: str, selected: bool, stories: int) -> str:
@@ -80,13 +80,26 @@ def rank_companies(
     return ranked.reset_index()
 
 
-def _technology_shares(corpus: Corpus, bursts: Bursts, own: pd.DataFrame, encoder: Encoder) -> pd.Series:
-    """Per company, 0..1: how much its bursts' typical headlines are about technology, each burst by its score."""
-    typical = bursts.evidence[bursts.evidence.burst_id.isin(own.burst_id)].groupby("burst_id").head(_HEADLINES_JUDGED)
-    scores = technology_scores(encoder(corpus.stories.title.iloc[typical.story].tolist()), encoder)
-    by_burst = pd.Series(scores).groupby(typical.burst_id.to_numpy()).mean()
+def _technology_first(weights: pd.Series, subjects: pd.DataFrame) -> pd.Index:
+    """Companies by the part of their weight that is for technology, net of trouble. Those in trouble come last."""
+    technology, trouble = subjects.technology, subjects.trouble
+    order = pd.DataFrame(
+        {
+            "unharmed": trouble <= technology.clip(lower=_IN_TROUBLE),
+            "weight": weights * (technology - _TROUBLE_COST * trouble),
+        }
+    )
+    return order.sort_values(["unharmed", "weight"], ascending=False).index
+
+
+def _subjects(corpus: Corpus, bursts: Bursts, own: pd.DataFrame, encoder: Encoder) -> pd.DataFrame:
+    """Per company, the mean `headline_subjects` of its bursts' typical headlines, each burst by its score."""
+    own = own.set_index("burst_id")
+    typical = bursts.evidence[bursts.evidence.burst_id.isin(own.index)].groupby("burst_id").head(_HEADLINES_JUDGED)
+    titles, named = corpus.stories.title.iloc[typical.story].tolist(), own.company[typical.burst_id].tolist()
+    by_burst = headline_subjects(titles, named, encoder).groupby(typical.burst_id.to_numpy()).mean()
     weights = own.score + 1e-12
-    return (own.burst_id.map(by_burst) * weights).groupby(own.company).sum() / weights.groupby(own.company).sum()
+    return by_burst.mul(weights / weights.groupby(own.company).transform("sum"), axis=0).groupby(own.company).sum()
 
 
 def _alias(first_word: str, company: Company) -> str:

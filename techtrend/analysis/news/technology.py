@@ -1,10 +1,13 @@
 """How much a group of headlines concerns a technology, judged by which descriptions it is closest to in meaning."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from techtrend.analysis.news.tokens import Floats
 from techtrend.core.interfaces import Encoder, Vectors
 
+SECURITY = "encryption, authentication, malware and security vulnerabilities"
 TECHNOLOGY = (
     "artificial intelligence, machine learning and neural network models",
     "natural language processing, speech recognition and computer vision",
@@ -12,7 +15,7 @@ TECHNOLOGY = (
     "software, programming languages, compilers and open source tools",
     "databases, servers and cloud computing",
     "operating systems, web browsers and apps",
-    "encryption, authentication, malware and security vulnerabilities",
+    SECURITY,
     "wireless networks, antennas and communication protocols",
     "smartphones, laptops, wearables and other consumer devices",
     "displays, cameras, sensors, lasers and optics",
@@ -59,5 +62,10 @@ _SHARPNESS = 20
 
 def technology_scores(meaning: Vectors, encoder: Encoder) -> Floats:
     """0..1 per unit-length row."""
-    closeness = np.exp(_SHARPNESS * meaning @ encoder(TECHNOLOGY + OTHER).T)
-    return closeness[:, : len(TECHNOLOGY)].sum(axis=1) / closeness.sum(axis=1)
+    return closeness_shares(meaning, (TECHNOLOGY, OTHER), encoder)[0]
+
+
+def closeness_shares(meaning: Vectors, groups: Sequence[Sequence[str]], encoder: Encoder) -> Floats:
+    """Groups of descriptions by rows of `meaning`: a softmax of cosine similarity, summed over each group."""
+    closeness = np.array([np.exp(_SHARPNESS * meaning @ encoder(group).T).sum(axis=1) for group in groups])
+    return closeness / closeness.sum(axis=0)
