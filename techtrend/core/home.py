@@ -62,6 +62,11 @@ class Home:
         return self.root / "results.duckdb"
 
     @property
+    def spare_snapshot(self) -> Path:
+        """The snapshot before the last, from which the next is made. A backup leaves it out with the warehouse."""
+        return self.root / "warehouse.duckdb.spare"
+
+    @property
     def reports(self) -> Path:
         return self.root / "reports"
 

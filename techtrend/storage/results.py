@@ -1,7 +1,5 @@
 """Writing and reading the results of runs."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
@@ -9,11 +7,11 @@ from techtrend.core.notice import Notice, NoticeCode
 from techtrend.core.run import Run, utc_now
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
-from techtrend.core.tables.runs import NOTICES
+from techtrend.core.tables.runs import NOTICES, OUTPUTS
 from techtrend.storage.runs import OWN_FIRST, visible_runs
 from techtrend.storage.views import newest_rows, part_of
 from techtrend.storage.warehouse import Warehouse
-from techtrend.storage.writes import append
+from techtrend.storage.writes import append, typed_rows
 
 
 def save_step(warehouse: Warehouse, run: Run, step: Step, *, seconds: float, failed: bool = False) -> None:
@@ -23,25 +21,25 @@ def save_step(warehouse: Warehouse, run: Run, step: Step, *, seconds: float, fai
     with warehouse.transaction() as connection:
         ended = [run.run_id, step.name, utc_now(), seconds, failed, step.fingerprint]
         connection.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)", ended)
+        written = "SELECT table_name, part FROM outputs WHERE run_id = ?"
+        before, outputs = set(connection.execute(written, [run.run_id]).fetchall()), []
         for table, rows in (step.frames | {NOTICES: notices}).items():
-            _write_result(connection, run, table, rows, parts.get(table, []) if table.newest_by else [""])
+            own = sorted({*parts.get(table, []), *_parts_in(connection, table, rows)}) if table.newest_by else [""]
+            # A later step of the same run may write a table again, and then replaces the parts that it writes.
+            if again := [part for part in own if (table.name, part) in before]:
+                stale = f"run_id = ? AND {part_of(table)} IN (SELECT unnest(?))"
+                connection.execute(f"DELETE FROM {table.qualified} WHERE {stale}", [run.run_id, again])
+            append(connection, table, rows, {"run_id": str(run.run_id)})
+            outputs += [(run.run_id, table.name, part) for part in own if part not in again]
+        append(connection, OUTPUTS, pd.DataFrame(outputs, columns=OUTPUTS.column_names))
 
 
-def _write_result(
-    connection: DuckDBPyConnection, run: Run, table: Table, rows: pd.DataFrame, covered: Sequence[str]
-) -> None:
-    """A later step of the same run may write a table again, and then replaces the parts that it writes."""
-    # Staged under run 0, which no run has, so that SQL can work out the parts before the old ones go.
-    append(connection, table, rows, {"run_id": "0"})
-    parts = f"""(
-        SELECT {part_of(table)} AS part FROM {table.qualified} WHERE run_id = 0 UNION SELECT unnest($covered::VARCHAR[])
-    )"""
-    values = {"run": run.run_id, "covered": list(covered)}
-    connection.execute(f"DELETE FROM {table.qualified} WHERE run_id = $run AND {part_of(table)} IN {parts}", values)
-    connection.execute(
-        f"INSERT INTO outputs SELECT $run, '{table.name}', part FROM {parts} EXCEPT SELECT * FROM outputs", values
-    )
-    connection.execute(f"UPDATE {table.qualified} SET run_id = ? WHERE run_id = 0", [run.run_id])
+def _parts_in(connection: DuckDBPyConnection, table: Table, rows: pd.DataFrame) -> list[str]:
+    """Worked out in SQL, so that they are spelt as the views spell them."""
+    if rows.empty:
+        return []
+    with typed_rows(connection, table, rows.reindex(columns=list(table.newest_by))) as typed:
+        return [part for (part,) in connection.execute(f"SELECT DISTINCT {part_of(table)} FROM ({typed})").fetchall()]
 
 
 def read_results(warehouse: Warehouse, table: Table, run: Run, *, earlier: bool = False) -> pd.DataFrame:

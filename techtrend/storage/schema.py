@@ -30,6 +30,12 @@ def create_schema(connection: DuckDBPyConnection) -> None:
     connection.execute(";".join(["BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
 
 
+def drop_views(connection: DuckDBPyConnection) -> None:
+    views = "SELECT schema_name, view_name FROM duckdb_views() WHERE NOT internal"
+    for schema_name, name in connection.execute(views).fetchall():
+        connection.execute(f'DROP VIEW "{schema_name}"."{name}"')
+
+
 def stored_format(connection: DuckDBPyConnection) -> int:
     [(version,)] = connection.execute("SELECT version FROM format").fetchall()
     if version > CURRENT_FORMAT:

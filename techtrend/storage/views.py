@@ -1,12 +1,17 @@
-"""The views of the snapshot. They are rebuilt with it, so changing one needs no migration."""
+"""The documented views. They are made again whenever their SQL has changed, so changing one needs no migration."""
 
+import hashlib
 from collections.abc import Iterator
 from datetime import date
+from functools import cache
+
+from duckdb import DuckDBPyConnection
 
 from techtrend.core.scope import SCOPE_COLUMNS
 from techtrend.core.tables import Table, declared_tables
 from techtrend.storage.inputs import input_query, input_views
 from techtrend.storage.outdated import is_outdated
+from techtrend.storage.schema import drop_views, table_ddl
 
 
 def _result_columns(table: Table) -> str:
@@ -29,12 +34,28 @@ def newest_rows(table: Table, runs: str, *, per: tuple[str, ...] = (), order: st
     """
 
 
-def view_statements() -> Iterator[str]:
-    """A warehouse that was restored from a snapshot already has these, perhaps from an older version."""
+def renew_views(connection: DuckDBPyConnection) -> None:
+    """Making them takes longer than many a command, so a comment on one of them says which SQL they came from."""
+    script, version = _script()
+    made_from = "FROM duckdb_views() WHERE schema_name = 'main' AND view_name = 'documents' AND comment = ?"
+    if not connection.execute(made_from, [version]).fetchall():
+        connection.begin()
+        drop_views(connection)
+        connection.execute(f"{script}; COMMENT ON VIEW main.documents IS '{version}'")
+        connection.commit()
+
+
+@cache
+def _script() -> tuple[str, str]:
+    script, tables = ";".join(_view_statements()), ";".join(map(table_ddl, declared_tables()))
+    return script, f"views {hashlib.sha256(f'{script}{tables}'.encode()).hexdigest()[:16]}"
+
+
+def _view_statements() -> Iterator[str]:
     yield "CREATE SCHEMA IF NOT EXISTS history"
     yield "CREATE SCHEMA IF NOT EXISTS latest"
     for name in input_views():
-        yield f"CREATE OR REPLACE VIEW main.{name} AS {input_query(name, date.max)}"
+        yield f"CREATE VIEW main.{name} AS {input_query(name, date.max)}"
     for table in declared_tables():
         if table.schema == "computed":
             every_run = (
@@ -42,6 +63,6 @@ def view_statements() -> Iterator[str]:
             )
             newest = newest_rows(table, "FROM main.runs", per=("as_of_date", "preset", *SCOPE_COLUMNS))
             latest = newest_rows(table, "FROM main.runs WHERE live AND preset = 'default'", per=SCOPE_COLUMNS)
-            yield f"CREATE OR REPLACE VIEW history.{table.name} AS {every_run}"
-            yield f"CREATE OR REPLACE VIEW main.{table.name} AS {newest}"
-            yield f"CREATE OR REPLACE VIEW latest.{table.name} AS {latest}"
+            yield f"CREATE VIEW history.{table.name} AS {every_run}"
+            yield f"CREATE VIEW main.{table.name} AS {newest}"
+            yield f"CREATE VIEW latest.{table.name} AS {latest}"

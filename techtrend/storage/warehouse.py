@@ -4,10 +4,11 @@ DuckDB lets one process hold a file, so every access is an open, a transaction a
 inside one, and never open a second inside the first.
 """
 
+import os
 import shutil
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 LOCK_WAIT_SECONDS = 600
 OUTSIDER_WAIT_SECONDS = 10
+# Past this a query overflows to the disk. Left alone, DuckDB takes up to 80% of the machine's memory first.
+_MEMORY_LIMIT = "3GB"
 
 
 def connect(path: Path, *, read_only: bool = False) -> DuckDBPyConnection:
@@ -33,11 +36,9 @@ def connect(path: Path, *, read_only: bool = False) -> DuckDBPyConnection:
     return connection
 
 
-def _drop_views(connection: DuckDBPyConnection) -> None:
-    """A warehouse that was restored from a snapshot has those of its time. Each snapshot makes its own."""
-    views = connection.execute("SELECT schema_name, view_name FROM duckdb_views() WHERE NOT internal").fetchall()
-    for schema_name, name in views:
-        connection.execute(f'DROP VIEW "{schema_name}"."{name}"')
+def attach(connection: DuckDBPyConnection, path: Path, name: str, *, read_only: bool = False) -> None:
+    quoted = str(path).replace("'", "''")
+    connection.execute(f"ATTACH '{quoted}' AS {name} (READ_ONLY {read_only})")
 
 
 class Warehouse:
@@ -45,6 +46,7 @@ class Warehouse:
         self.home = home
         self.written = False
         self._checked = False
+        self._engine: DuckDBPyConnection | None = None
 
     @contextmanager
     def connection(self, *, read_only: bool = False) -> Iterator[DuckDBPyConnection]:
@@ -81,6 +83,15 @@ class Warehouse:
         with self.connection(read_only=True) as connection:
             return connection.execute(query, parameters).df()
 
+    def large_frame(self, query: str) -> "pd.DataFrame":
+        """As `frame`, but faster for many rows of text. A missing list is None, where `frame` gives pd.NA."""
+        from techtrend.storage.frames import as_frame
+
+        with self.connection(read_only=True) as connection:
+            connection.execute("SET arrow_large_buffer_size = true")
+            table = connection.sql(query).to_arrow_table()
+        return as_frame(table)
+
     def _create_or_migrate(self) -> None:
         if not self.home.warehouse.exists():
             # The next snapshot, of an empty warehouse, would replace the only copy.
@@ -109,25 +120,45 @@ class Warehouse:
             try:
                 shutil.copy(path, scratch)
                 with connect(scratch) as connection:
-                    _drop_views(connection)
+                    schema.drop_views(connection)
                     schema.migrate(connection)
                     [(old,)] = connection.execute("SELECT current_database()").fetchall()
-                    target = str(draft).replace("'", "''")
-                    connection.execute(
-                        f"""ATTACH '{target}' AS new; COPY FROM DATABASE "{old}" TO new; CHECKPOINT new"""
-                    )
+                    attach(connection, draft, "new")
+                    connection.execute(f'COPY FROM DATABASE "{old}" TO new; CHECKPOINT new')
                 shutil.copymode(path, draft)
             finally:
                 scratch.unlink(missing_ok=True)
         self.written = True
 
-    def _open(self, read_only: bool) -> DuckDBPyConnection:
+    @contextmanager
+    def _open(self, read_only: bool) -> Iterator[DuckDBPyConnection]:
+        """Starting DuckDB takes several times as long as attaching a file, so the visits share one empty database."""
+        engine, self._engine = self._engine or self._start_engine(), None
+        try:
+            self._attach(engine, read_only)
+            with engine.cursor() as connection:
+                connection.execute("USE warehouse; SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+                yield connection
+            # A full disk keeps the log from being merged, but what was committed is safe in it.
+            with suppress(duckdb.IOException, duckdb.FatalException):
+                engine.execute("DETACH warehouse")
+                self._engine = engine
+        finally:
+            if self._engine is not engine:
+                engine.close()
+
+    def _start_engine(self) -> DuckDBPyConnection:
+        overflow = f"{self.home.warehouse}.{os.getpid()}-{id(self)}.tmp"
+        limits = {"memory_limit": _MEMORY_LIMIT, "temp_directory": overflow}
+        return duckdb.connect(config={"autoinstall_known_extensions": False, **limits})
+
+    def _attach(self, engine: DuckDBPyConnection, read_only: bool) -> None:
         """We hold the lock, so whoever holds the file is not one of ours. Give them a moment to leave."""
         deadline = time.monotonic() + OUTSIDER_WAIT_SECONDS
         while True:
             try:
-                return connect(self.home.warehouse, read_only=read_only)
-            except (duckdb.IOException, duckdb.ConnectionException) as error:
+                return attach(engine, self.home.warehouse, "warehouse", read_only=read_only)
+            except (duckdb.IOException, duckdb.ResourceInUseException) as error:
                 if isinstance(error, duckdb.IOException) and "Could not set lock" not in str(error):
                     raise
                 if time.monotonic() > deadline:

@@ -1,6 +1,7 @@
 """Appending a frame to a declared table."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager
 
 import pandas as pd
 import pyarrow as pa
@@ -19,14 +20,24 @@ def append(
         return
     if table.key and rows.reindex(columns=list(table.key)).duplicated().any():
         raise ValueError(f"rows of {table.name} repeat its key {table.key}")
-    stamped = "".join(f", {expression} AS {name}" for name, expression in (stamps or {}).items())
-    typed = ", ".join(
+    stamps = stamps or {}
+    stamped = "".join(f", {expression} AS {name}" for name, expression in stamps.items())
+    with typed_rows(connection, table, rows, without=stamps) as typed:
+        connection.execute(f"INSERT INTO {table.qualified} BY NAME SELECT *{stamped} FROM ({typed})")
+
+
+@contextmanager
+def typed_rows(
+    connection: DuckDBPyConnection, table: Table, rows: pd.DataFrame, without: Container[str] = ()
+) -> Iterator[str]:
+    """A query, good within the block, for `rows` with the table's columns and types."""
+    columns = ", ".join(
         f'{f"incoming.{column.name}" if column.name in rows else "NULL"}::{column.type} AS "{column.name}"'
         for column in table.columns
-        if column.name not in (stamps or {})
+        if column.name not in without
     )
     connection.register("incoming", pa.Table.from_pandas(rows, preserve_index=False))
-    connection.execute(f"INSERT INTO {table.qualified} BY NAME SELECT *{stamped} FROM (SELECT {typed} FROM incoming)")
+    yield f"SELECT {columns} FROM incoming"
     connection.unregister("incoming")
 
 

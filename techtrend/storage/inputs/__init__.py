@@ -63,9 +63,12 @@ def read_input(
     return warehouse.frame(f"{query} WHERE {' AND '.join(conditions) or 'true'}", values)
 
 
-def read_documents(warehouse: Warehouse, kind: DocumentKind, as_of: date) -> "pd.DataFrame":
-    """One kind's rows of the `documents` view, without the cost of working out the others."""
-    return warehouse.frame(_as_of(_declared("DOCUMENTS")[kind], as_of))
+def read_documents(
+    warehouse: Warehouse, kind: DocumentKind, as_of: date, columns: Sequence[str] = ()
+) -> "pd.DataFrame":
+    """One kind's rows of the `documents` view, without the cost of working out other kinds or other `columns`."""
+    query = _as_of(_declared("DOCUMENTS")[kind], as_of)
+    return warehouse.large_frame(f"SELECT {', '.join(columns) or '*'} FROM ({query})")
 
 
 def has_documents(warehouse: Warehouse, kind: DocumentKind, as_of: date) -> bool:

@@ -18,13 +18,30 @@ _IN_FORCE = "('active', 'alive', 'granted', 'patented', 'pending')"
 def is_english(text: str) -> str:
     """SQL: Latin letters, and no more little words of other languages than of English."""
 
-    def count(words: str) -> str:
-        return f"len(regexp_extract_all(lower(left({text}, 300)), '(?:^| )(?:{words})\\b'))"
-
+    foreign, english = (
+        f"lower(left({text}, 300)), '(?:^| )(?:{words})\\b'" for words in (_FOREIGN_WORDS, _ENGLISH_WORDS)
+    )
     # A letter outside ASCII takes at least one more byte, and a Chinese or Korean one two more.
     mostly_latin = f"strlen({text}) < 1.15 * length({text}) + 3 AND regexp_matches({text}, '[A-Za-z]{{3}}')"
-    return f"coalesce({mostly_latin} AND {count(_FOREIGN_WORDS)} <= {count(_ENGLISH_WORDS)}, false)"
+    # Counting is slow, and most texts have no foreign word at all.
+    counted = f"len(regexp_extract_all({foreign})) <= len(regexp_extract_all({english}))"
+    return f"coalesce({mostly_latin} AND CASE WHEN regexp_matches({foreign}) THEN {counted} ELSE true END, false)"
 
+
+def _letters(text: str) -> str:
+    """SQL: in lower case, without spaces and punctuation. Taking the spaces out first spares the pattern most work."""
+    return f"regexp_replace(lower(replace({text}, ' ', '')), '[[:punct:][:space:]]+', '', 'g')"
+
+
+def _end(side: str) -> str:
+    """SQL: the first or last twelve of an abstract's `_letters`, which nearly always lie within forty characters."""
+    near, whole = (f"{side}({_letters(text)}, 12)" for text in (f"{side}(abstract, 40)", "abstract"))
+    return f"coalesce(CASE WHEN length({near}) = 12 THEN {near} END, {whole})"
+
+
+_FILER = f"regexp_replace(lower(list_min(applicants)), '\\b({LEGAL_FORM_PATTERN})\\b|[^\\pL\\pN]', '', 'g')"
+# Reading every abstract through is slow. Only those that begin and end alike can have the same wording.
+_ENDS = f"CASE WHEN abstract IS NOT NULL THEN hash(concat({_FILER}, {_end('left')}, {_end('right')})) END"
 
 # A label sorts a source's family id first, then the earliest document. The id is what follows its ninth character.
 _NAMED = "0________"
@@ -33,10 +50,8 @@ _KEYS = f"""
         coalesce('{_NAMED}' || family_id, '1' || strftime(publication_date, '%Y%m%d') || patent_id) AS label,
         regexp_replace(patent_id, '^([A-Z]{{2}}[A-Z]*\\d{{5,}})[A-Z]\\d?$', '\\1') AS number,
         nullif(array_to_string(list_sort(priority_numbers), ' '), '') AS priorities,
-        CASE WHEN abstract IS NOT NULL THEN concat(
-            regexp_replace(lower(list_min(applicants)), '\\b({LEGAL_FORM_PATTERN})\\b|[^\\pL\\pN]', '', 'g'),
-            regexp_replace(lower(abstract), '[[:punct:][:space:]]+', '', 'g')
-        ) END AS wording
+        CASE WHEN ends IN (SELECT ends FROM documents GROUP BY ends HAVING count(*) > 1)
+            THEN md5_number(concat('w', {_FILER}, {_letters("abstract")})) END AS wording
     FROM documents
 """
 
@@ -48,8 +63,7 @@ _MEMBERS = f"""
         SELECT label, min(label) FILTER (label ^@ '0') OVER sharing AS named,
             min(label) FILTER (label ^@ '1') OVER sharing AS unnamed
         FROM (
-            SELECT label, unnest([md5_number('n' || number), md5_number('p' || priorities), md5_number('w' || wording)])
-                AS shared
+            SELECT label, unnest([md5_number('n' || number), md5_number('p' || priorities), wording]) AS shared
             FROM keyed
         ) WHERE shared IS NOT NULL WINDOW sharing AS (PARTITION BY shared)
     ),
@@ -75,10 +89,12 @@ _MEMBERS = f"""
 
 FAMILIES = f"""
     WITH documents AS MATERIALIZED (
-        SELECT * REPLACE (
-            CASE WHEN length(abstract) >= 20 AND NOT regexp_matches(abstract, '{_PLACEHOLDER}')
-            THEN abstract END AS abstract
-        ) FROM ({PATENTS})
+        SELECT *, {_ENDS} AS ends FROM (
+            SELECT * REPLACE (
+                CASE WHEN length(abstract) >= 20 AND NOT regexp_matches(abstract, '{_PLACEHOLDER}')
+                THEN abstract END AS abstract
+            ) FROM ({PATENTS})
+        )
     ), members AS (
         SELECT documents.*, label, (publication_date, patent_id) AS age,
             nullif(regexp_extract(patent_id, '^[A-Z]{{2}}'), '') AS office,
@@ -118,7 +134,7 @@ FAMILIES = f"""
         coalesce(arg_min(members.priority_country, (priority_date, age)), arg_min(office, age)) AS first_country,
         list_sort(list_distinct(list(office) || flatten(list(members.family_countries)))) AS countries,
         list_sort(list(DISTINCT members.applicants) FILTER (len(members.applicants) > 0)) AS member_applicants
-    FROM members GROUP BY label ORDER BY publication_date, family_id
+    FROM members GROUP BY label
 """
 
 COVERAGE = """
@@ -139,4 +155,4 @@ COVERAGE = """
     FROM spans JOIN main.loads USING (load_id) LEFT JOIN filers USING (load_id) ORDER BY load_id
 """
 
-VIEWS = {"families": FAMILIES}
+VIEWS = {"families": f"FROM ({FAMILIES}) ORDER BY publication_date, family_id"}

@@ -114,7 +114,6 @@ PATENTS = rf"""
         list_sort(list(DISTINCT load_id)) AS load_ids,
         list_sort(list_distinct(list(merged.family_id))) AS family_ids
     FROM merged GROUP BY patent_id
-    ORDER BY patent_id
 """
 
-VIEWS = {"patents": PATENTS}
+VIEWS = {"patents": f"FROM ({PATENTS}) ORDER BY patent_id"}
