@@ -11,9 +11,8 @@ import pandas as pd
 import techtrend
 from benchmarks.trends import data
 from techtrend.core.documents import DOCUMENT_KINDS
-from techtrend.tasks.documents.reading import read_records
 from techtrend.tasks.documents.selection import Selection, select_documents
-from techtrend.tasks.runtime.context import open_run
+from techtrend.tasks.runtime.context import open_run, reading
 
 _MOST_DOCUMENTS = 16_000
 # Where abstracts start or stop, titles alone are read throughout.
@@ -40,30 +39,34 @@ class History:
 
     @cached_property
     def documents(self):
-        """In order of publication, each with the `record` that the product read from its text."""
+        """In order of publication."""
         if not (self.folder / "documents.parquet").exists():
-            self._read()
+            self._load()
         return pd.read_parquet(self.folder / "documents.parquet")
 
     @cached_property
     def coverage(self):
         return pd.read_parquet(self.folder / "coverage.parquet")
 
-    def _read(self):
+    @cached_property
+    def context(self):
+        """Of a home that holds nothing but the cache, through which the product reads texts."""
+        if not (self.folder / "cache").exists():
+            (self.folder / "cache").symlink_to(self.cache)
+        return reading(even_if_empty=True, home=self.folder)
+
+    def _load(self):
         rows = pd.read_parquet(self.path)
         if self.kind == "papers" and rows["abstract"].notna().mean() < _WITH_ABSTRACTS:
             rows["abstract"] = None
         with tempfile.TemporaryDirectory() as folder:
             home = Path(folder)
-            (home / "cache").symlink_to(self.cache)
             rows.sample(min(len(rows), _MOST_DOCUMENTS), random_state=0).to_parquet(home / self.path.name)
             techtrend.ingest(self.kind, home / self.path.name, home=home)
             with open_run("benchmark", home=home, offline=True) as context:
                 found = select_documents(context, Selection(everyone=True, kind=DOCUMENT_KINDS[self.kind]))
-                found = found[found["used"]].reset_index(drop=True)
                 context.read("coverage").to_parquet(self.folder / "coverage.parquet")
-                found["record"] = read_records(context, found["text"].tolist())
-                found.to_parquet(self.folder / "documents.parquet")
+                found[found["used"]].reset_index(drop=True).to_parquet(self.folder / "documents.parquet")
 
 
 def histories(cache):

@@ -12,10 +12,9 @@ from benchmarks.histories import History
 from techtrend.analysis.forecast.features import BASELINES, FEATURES, feature_table
 from techtrend.analysis.forecast.known import Groups, Known
 from techtrend.analysis.forecast.outcomes import holding_phrases, nearest_centres, outcome_end, outcomes
-from techtrend.analysis.trends.clusters import choose_landmarks, cluster_documents
-from techtrend.analysis.trends.corpus import assemble, record_vectors
 from techtrend.analysis.trends.coverage import like_coverage
 from techtrend.analysis.trends.grading import can_be_graded, trend_outcomes
+from techtrend.analysis.trends.grouping import group_documents
 from techtrend.analysis.trends.pipeline import find_trends
 from techtrend.analysis.trends.ranking import data_end
 from techtrend.analysis.trends.space import one_hot
@@ -24,6 +23,7 @@ from techtrend.core.edits import Edits
 from techtrend.core.fingerprint import code_fingerprint
 from techtrend.core.settings import Settings
 from techtrend.pretrained.encoder import CachedEncoder
+from techtrend.tasks.documents.reading import read_corpus, read_vectors
 
 FIRST_RANKING = "version 0.1"
 _YEARS = 15
@@ -54,9 +54,11 @@ class Origin:
         return self.history.folder / f"{self.year}{'-shuffled' * self.shuffled}-{name}.parquet"
 
     def _until(self, day):
-        documents, vectors = _dated(self.history, self.shuffled)
-        count = (documents["publication_date"] <= day).sum()
-        return documents[:count], vectors[:count]
+        """Later documents are embedded apart, so that they have no part in the known ones' vectors."""
+        documents = _dated(self.history, self.shuffled)
+        documents = documents[documents["publication_date"] <= day]
+        parts = documents.groupby(documents["publication_date"] > self.day)
+        return documents, np.vstack([read_vectors(self.history.context, own) for _, own in parts])
 
     def _features(self, members):
         documents, vectors = self._until(self.day)
@@ -67,18 +69,19 @@ class Origin:
         return feature_table(groups, BASELINES | FEATURES).assign(recent_documents=groups.size)
 
     def _replay(self):
-        settings, (known, vectors) = Settings(), self._until(self.day)
-        corpus = assemble(DOCUMENT_KINDS[self.history.kind], known, known["record"].tolist())
+        settings, (known, _) = Settings(), self._until(self.day)
+        corpus = read_corpus(self.history.context, DOCUMENT_KINDS[self.history.kind], known, ())
         encoder = CachedEncoder(settings.encoder, self.history.cache)
-        found = find_trends(corpus, self.history.coverage, settings.patents, settings.seed, encoder, Edits())
-        others = cluster_documents(vectors, choose_landmarks(known), settings.patents.most_trends, settings.seed)
+        inputs = self.history.coverage, settings.patents, settings.seed, encoder, Edits()
+        grouping = group_documents(corpus, *inputs)
+        found = find_trends(grouping, *inputs)
         members = found.members
         trends = pd.Index(found.trends["trend_id"]).get_indexer(members["trend_id"])
         parts = np.where(members["subtopic"] >= 0, members["subtopic"], len(found.subtopics) + trends)
         partitions = {
             "trend": trends,
             "subtopic": np.unique(parts, return_inverse=True)[1],
-            **{f"seed {number}": labels for number, labels in enumerate(others.other_seeds, 1)},
+            **{f"seed {number}": labels for number, labels in enumerate(grouping.clustering.other_seeds, 1)},
         }
         members[["stratum", "counted", "cluster_id"]].to_parquet(self._file("members"))
         self._graded(found, partitions).to_parquet(self._file("groups"))
@@ -134,4 +137,4 @@ def _dated(history, shuffled):
     if shuffled:
         dates = np.random.default_rng(0).permutation(documents["publication_date"])
         documents = documents.assign(publication_date=dates).sort_values(["publication_date", "document_id"])
-    return documents.reset_index(drop=True), record_vectors(documents["record"].tolist())
+    return documents.reset_index(drop=True)

@@ -2,7 +2,6 @@
 
     python -m benchmarks.trends [clusters phrases stability]    # these three by default
     python -m benchmarks.trends clusters phrases --paper    # adds the published recipe, which takes many minutes
-    python -m benchmarks.trends scale --families 200000
 
 With --peers .venv-peers/bin/python, which `make bench` builds, BERTopic is scored too.
 Pass --cache FOLDER to keep the embeddings between runs.
@@ -12,10 +11,8 @@ import argparse
 import json
 import os
 import re
-import resource
 import subprocess
 import tempfile
-import time
 import zipfile
 from contextlib import contextmanager
 from functools import cache
@@ -28,16 +25,10 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_mutual_info_score
 
 import techtrend
-from techtrend.analysis.phrases.key_phrases import Glossary
-from techtrend.analysis.trends.corpus import Corpus, assemble
-from techtrend.analysis.trends.pipeline import find_trends
-from techtrend.analysis.trends.space import unit
 from techtrend.core.documents import PATENTS
-from techtrend.core.edits import Edits
 from techtrend.core.settings import Settings
 from techtrend.pretrained.encoder import CachedEncoder
-from techtrend.tasks.documents.reading import read_records
-from techtrend.tasks.documents.selection import Selection, select_documents
+from techtrend.tasks.documents.reading import read_corpus
 from techtrend.tasks.runtime.context import open_run
 
 SEEDS = range(5)
@@ -125,13 +116,15 @@ def phrases(options):
                     keys.append(present)
 
     print(f"Inspec F1@10, stemmed, keys present in the text, {len(texts):,} documents")
+    documents = pd.DataFrame({"text": texts, "abstract": texts, "publication_date": pd.Timestamp("2002-01-01")})
     recipe = {"phrase_rule": "published", "diversity": 0.3, "phrases": 10}
-    methods = {"techtrend": {}, "the published recipe on MiniLM": {"patents": recipe}}
+    methods = {"techtrend": {}}
     if options.paper:
+        methods["the published recipe on MiniLM"] = {"patents": recipe}
         methods["the published recipe"] = {"patents": recipe, "encoder": Settings().under("paper").encoder}
     for name, changes in methods.items():
         with new_home(options) as home, open_run("benchmark", changes, home=home) as context:
-            found = assemble(PATENTS, pd.DataFrame(index=range(len(texts))), read_records(context, texts)).phrases
+            found = read_corpus(context, PATENTS, documents, ()).phrases
         guesses = [set(map(stemmed, own[:10])) for own in found]
         scores = [2 * len(guess & key) / (len(guess) + len(key)) for guess, key in zip(guesses, keys, strict=True)]
         print(f"  {name}: {np.mean(scores):.3f}")
@@ -153,41 +146,12 @@ def stability(options):
             print(f"  Nvidia, {name}, {more} patents: {np.mean(kept, axis=0)[0]:.1%}; {np.mean(kept, axis=0)[1]:.1%}")
 
 
-def scale(options):
-    """Everything after tagging and embedding, on synthetic families and vectors."""
-    count, random = options.families, np.random.default_rng(0)
-    topic, company = random.integers(150, size=count), random.zipf(1.3, count) % 20_000
-    patents = pd.DataFrame(
-        {
-            "patent_id": [f"XX{number:08}A1" for number in range(count)],
-            "title": [f"Synthetic topic{one} invention {number}" for number, one in enumerate(topic)],
-            "abstract": [
-                f"Family {number} of the topic{one}. " + "It is made up. " * 50 for number, one in enumerate(topic)
-            ],
-            "publication_date": pd.Timestamp("2015-01-01") + pd.to_timedelta(random.integers(3650, size=count), "D"),
-            "applicants": [[f"Firm {number} Ltd"] for number in company],
-        }
-    )
-    with new_home(options, patents) as home, open_run("benchmark", home=home) as context:
-        started = time.perf_counter()
-        families = select_documents(context, Selection(everyone=True))
-        topic = families["title"].str.extract(r"topic(\d+)")[0].astype(int).to_numpy()
-        vectors = random.standard_normal((150, 384), dtype=np.float32)[topic]
-        vectors = unit(vectors + 1.5 * random.standard_normal(vectors.shape, dtype=np.float32))
-        words = [[f"topic{one} part{part}" for part in random.choice(200, 10, replace=False)] for one in topic]
-        corpus, settings = Corpus(PATENTS, families, vectors, words, Glossary([], [])), context.settings
-        find_trends(corpus, context.read("coverage"), settings.patents, settings.seed, context.encoder, Edits())
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{count:,} synthetic families: {time.perf_counter() - started:.0f} s, {peak:.1f} GB at the peak")
-
-
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (clusters, phrases, stability, scale)}
+    measures = {measure.__name__: measure for measure in (clusters, phrases, stability)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measures", nargs="*", default=list(measures)[:-1])
+    parser.add_argument("measures", nargs="*", default=list(measures))
     parser.add_argument("--paper", action="store_true")
     parser.add_argument("--peers", type=Path)
-    parser.add_argument("--families", type=int, default=200_000)
     parser.add_argument("--cache", type=Path)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,9 +9,19 @@ from numpy.typing import NDArray
 Vectors = NDArray[np.float32]
 
 
-class Encoder(Protocol):
+class Embed(Protocol):
     def __call__(self, texts: Sequence[str], /) -> Vectors:
         """One unit-length row per text."""
+
+
+class Encoder(Embed, Protocol):
+    def rough(self, texts: Sequence[str], /) -> Vectors:
+        """Nearly the same vectors, at a small part of the cost where the model allows it. For screening many texts."""
+
+
+class Tagger(Protocol):
+    def __call__(self, texts: Sequence[Sequence[str]], /) -> list[list[str]]:
+        """The Penn Treebank tag of each word of each text."""
 
 
 class Map(Protocol):

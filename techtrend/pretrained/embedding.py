@@ -1,10 +1,10 @@
 """Running a sentence encoder: 8-bit ONNX for the default model on a CPU, sentence-transformers for all else."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -45,7 +45,7 @@ def embed_quantised(texts: Sequence[str]) -> Vectors:
     The model scales activations over a whole batch, so in a batch a text's vector would depend on its neighbours,
     and a result on what happened to be embedded along with it.
     """
-    tokenizer, session = _quantised()
+    tokenizer, session = minilm_tokenizer(), minilm_session()
 
     def embed_one(text: str) -> Vectors:
         ids = np.array([tokenizer.encode(text).ids])
@@ -61,25 +61,32 @@ def embed_quantised(texts: Sequence[str]) -> Vectors:
 
 
 @cache
-def _quantised() -> tuple["Tokenizer", "InferenceSession"]:
-    from huggingface_hub import hf_hub_download
-    from onnxruntime import InferenceSession, SessionOptions
+def minilm_tokenizer() -> "Tokenizer":
     from tokenizers import Tokenizer
+
+    tokenizer = _from_hub("tokenizer.json", Tokenizer.from_file)
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_MINILM_MAX_TOKENS)
+    return tokenizer
+
+
+@cache
+def minilm_session() -> "InferenceSession":
+    from onnxruntime import InferenceSession, SessionOptions
 
     options = SessionOptions()
     options.intra_op_num_threads = 1
+    load = partial(InferenceSession, sess_options=options, providers=["CPUExecutionProvider"])
+    return _from_hub("onnx/model_quantized.onnx", load)
+
+
+def _from_hub(name: str, load: Callable[[str], Any]) -> Any:
+    from huggingface_hub import hf_hub_download
+
     try:
-        vocabulary, weights = (
-            hf_hub_download(_MINILM_ONNX, name, revision=_MINILM_ONNX_REVISION)
-            for name in ("tokenizer.json", "onnx/model_quantized.onnx")
-        )
-        tokenizer = Tokenizer.from_file(vocabulary)
-        session = InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        return load(hf_hub_download(_MINILM_ONNX, name, revision=_MINILM_ONNX_REVISION))
     except Exception as error:
         raise _unavailable(_MINILM_ONNX, error) from error
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MINILM_MAX_TOKENS)
-    return tokenizer, session
 
 
 @cache

@@ -115,5 +115,5 @@ def test_unknown_spellings_merge_and_an_owner_stands_in_for_inventors():
         }
     )
     rollup = ApplicantRollup([Company("Apple")])
-    assert [own[0] for own in rollup.of_documents(families)] == ["Zeta Industries"] * 2 + ["Apple"] * 2
-    assert rollup.of_documents(families, by_owner=True)[3] == ["Apple", "Some Bank"]
+    assert [own[0] for own in rollup.resolve(families).organisations] == ["Zeta Industries"] * 2 + ["Apple"] * 2
+    assert rollup.resolve(families, by_owner=True).organisations[3] == ["Apple", "Some Bank"]

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,11 +14,11 @@ from scipy.special import betainc
 from techtrend.analysis.dossier.stage import Course, measure_courses
 from techtrend.analysis.findings.change import Comparison, compare
 from techtrend.analysis.findings.periods import choose_periods, overall_growth
-from techtrend.analysis.phrases.texts import gist, title_of
+from techtrend.analysis.phrases.texts import title_of
 from techtrend.analysis.trends.coverage import like_coverage
 from techtrend.analysis.trends.evidence import share_series
 from techtrend.analysis.trends.ranking import data_end
-from techtrend.core.interfaces import Encoder, Vectors
+from techtrend.core.interfaces import Vectors
 
 _KEPT = ["document_id", "source_id", "title", "english_title", "abstract", "text", "publication_date", "url"]
 _KEPT += ["dated_by_year", "weight", "filers", "companies", "company", "company_kinds", "label", "stratum", "by_title"]
@@ -34,13 +35,15 @@ class Index:
     vectors: Vectors
 
 
-def build_index(documents: pd.DataFrame, coverage: pd.DataFrame, encoder: Encoder, seed: int) -> Index:
+def build_index(
+    documents: pd.DataFrame, coverage: pd.DataFrame, embed: Callable[[pd.DataFrame], Vectors], seed: int
+) -> Index:
     """Takes rows of `select_documents`, at least one."""
     documents = documents.reset_index(drop=True)
     unclustered, _ = like_coverage(documents, np.zeros(len(documents), np.intp), coverage.set_index("load_id"))
     by_title = _abstracts_break(documents, unclustered)
     documents["text"] = documents["text"].mask(by_title, documents["text"][by_title].map(title_of))
-    vectors = encoder([gist(text) for text in documents["text"].tolist()])
+    vectors = embed(documents)
     labels = _rough_clusters(vectors, seed)
     strata, _ = like_coverage(documents, labels, coverage.set_index("load_id"))
     return Index(documents.assign(label=labels, stratum=strata, by_title=by_title).filter(_KEPT), vectors)

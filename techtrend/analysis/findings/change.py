@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import betainc, xlogy
 
-from techtrend.analysis.findings.periods import Periods, comparable, dated_by_year, weights_of
+from techtrend.analysis.findings.periods import FEWEST_PER_PERIOD, Periods, comparable, dated_by_year, weights_of
 from techtrend.analysis.trends.space import one_hot
 from techtrend.core.interfaces import Vectors
 
@@ -37,6 +37,10 @@ class Comparison:
     @property
     def compared(self) -> NDArray[np.bool_]:
         return self.before | self.recent
+
+    @property
+    def can_be_judged(self) -> bool:
+        return bool(min(self.before.sum(), self.recent.sum()) >= FEWEST_PER_PERIOD) and not self.periods.too_short
 
     @property
     def period(self) -> NDArray:
@@ -100,10 +104,12 @@ def q_values(p_values: pd.Series, families: pd.Series) -> NDArray[np.float64]:
 
     Otherwise thousands of phrases would leave forty trends no power.
     """
-    from scipy.stats import false_discovery_control
-
     weights = len(families) / families.nunique() / families.map(families.value_counts())
-    return false_discovery_control(np.minimum(p_values / weights, 1))
+    weighted = np.minimum(p_values / weights, 1).to_numpy()
+    # As `scipy.stats.false_discovery_control`, whose import takes a tenth of a whole refresh.
+    order, adjusted = np.argsort(-weighted), np.empty(len(weighted))
+    adjusted[order] = np.minimum.accumulate(weighted[order] * len(order) / np.arange(len(order), 0, -1))
+    return adjusted
 
 
 def _evidence(members: pd.DataFrame, vectors: Vectors, filer: NDArray, compared: NDArray[np.bool_]) -> NDArray:

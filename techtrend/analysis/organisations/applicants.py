@@ -74,12 +74,6 @@ class ApplicantRollup:
         """A known company's name, else the applicant's own without its legal form."""
         return self.known(applicant) or tidy(applicant)
 
-    def of_documents(
-        self, documents: pd.DataFrame, *, also: Iterable[str] = (), by_owner: bool = False
-    ) -> list[list[str]]:
-        """Each document's organisations. See `resolve`."""
-        return self.resolve(documents, also=also, by_owner=by_owner).organisations
-
     def resolve(self, documents: pd.DataFrame, *, also: Iterable[str] = (), by_owner: bool = False) -> Filers:
         """Takes rows of the `documents` view, and uses no evidence but theirs.
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from techtrend.analysis.organisations.kinds import Kind
 
@@ -66,35 +67,37 @@ def leaders(members: pd.DataFrame, kinds: Mapping[str, str]) -> pd.DataFrame:
 
 def concentration(members: pd.DataFrame, kinds: Mapping[str, str]) -> pd.DataFrame:
     """The rows of `concentration`. A joint document is shared equally among its organisations in the index."""
-    periods = pd.concat([members.dropna(subset="period"), members.assign(period="all")])
-    rows = []
-    for (subject, period), own in periods[["subject_id", "period", "companies", "filers"]].groupby(
-        ["subject_id", "period"]
-    ):
-        filed = [names for names in own["companies"] if len(names)]
-        parts = pd.Series(
-            [1 / len(names) for names in filed for _ in names], [name for names in filed for name in names]
-        )
-        sizes = parts.groupby(level=0).agg(["size", "sum"])
-        largest = set(sizes["size"].nlargest(5).index)
-        people = sum(
-            len(filers) > 0 and not len(names) for names, filers in zip(own["companies"], own["filers"], strict=True)
-        )
-        sorts = [{kinds[name] for name in names} for names in filed]
-        rows.append(
-            {
-                "subject_id": subject,
-                "period": period,
-                "documents": len(own),
-                "named": len(filed) + people,
-                "organisations": len(sizes),
-                "top_five_share": sum(not largest.isdisjoint(names) for names in filed)
-                / (len(filed) + people or np.nan),
-                "effective_organisations": len(filed) ** 2 / ((sizes["sum"] ** 2).sum() or np.nan),
-                "by_companies": sum(Kind.COMPANY in own for own in sorts),
-                "by_universities": sum(Kind.UNIVERSITY in own for own in sorts),
-                "by_government": sum(Kind.GOVERNMENT in own for own in sorts),
-                "by_people": people,
-            }
-        )
-    return pd.DataFrame(rows)
+    filings = members["companies"].reset_index(drop=True).explode().dropna()
+    document, (organisation, names) = filings.index.to_numpy(), pd.factorize(filings, sort=True)
+    filed = csr_array((np.ones(len(document)), (document, organisation)), shape=(len(members), len(names)))
+    partners = filed.sum(axis=1)
+    by_people = np.array([len(own) > 0 for own in members["filers"].tolist()], bool) & (partners == 0)
+
+    keys = members[["subject_id", "period"]].reset_index(drop=True)
+    keys = pd.concat([keys.dropna(subset="period"), keys.assign(period="all")])
+    grouped = keys.groupby(["subject_id", "period"])
+    rows, group = grouped.size().rename("documents").reset_index(), grouped.ngroup().to_numpy()
+    inside = csr_array((np.ones(len(keys)), (group, keys.index.to_numpy())), shape=(len(rows), len(members)))
+
+    sizes = (inside @ filed).tocoo()
+    order = np.lexsort((sizes.col, -sizes.data, sizes.row))
+    first_five = order[np.arange(len(order)) - np.searchsorted(sizes.row[order], sizes.row[order]) < 5]
+    largest = csr_array((np.ones(len(first_five)), (sizes.row[first_five], sizes.col[first_five])), shape=sizes.shape)
+    # For each document of each set, the five largest of that set that filed it.
+    by_largest = (filed[keys.index.to_numpy()] * largest[group]).sum(axis=1) > 0
+    with_filer, people = inside @ (partners > 0), inside @ by_people
+    squares = (((inside * (1 / np.maximum(partners, 1))) @ filed) ** 2).sum(axis=1)
+    sorts = np.array([kinds[name] for name in names], dtype=object)
+    counted = {
+        "named": with_filer + people,
+        "organisations": np.bincount(sizes.row, minlength=len(rows)),
+        "by_companies": inside @ (filed @ (sorts == Kind.COMPANY) > 0),
+        "by_universities": inside @ (filed @ (sorts == Kind.UNIVERSITY) > 0),
+        "by_government": inside @ (filed @ (sorts == Kind.GOVERNMENT) > 0),
+        "by_people": people,
+    }
+    rows = rows.join(pd.DataFrame(counted).astype(int))
+    return rows.assign(
+        top_five_share=np.bincount(group, by_largest) / rows["named"].replace(0, np.nan),
+        effective_organisations=with_filer**2 / np.where(squares > 0, squares, np.nan),
+    )

@@ -1,6 +1,9 @@
 """The words of organisations' names, by what they say. The lists are model-compiled, in lower case without accents."""
 
+import gzip
+import json
 from functools import cache
+from importlib.resources import files
 
 from cleanco.termdata import terms_by_type
 
@@ -137,6 +140,5 @@ def place_words() -> frozenset[str]:
 @cache
 def english_words() -> dict[str, int]:
     """How often each word occurs in pyspellchecker's corpus. Rare words and well-known brands all have 50."""
-    from spellchecker import SpellChecker
-
-    return SpellChecker().word_frequency.dictionary
+    # Its `SpellChecker` takes three times as long to give the same.
+    return json.loads(gzip.decompress((files("spellchecker") / "resources/en.json.gz").read_bytes()))

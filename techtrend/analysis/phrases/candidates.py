@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from techtrend.analysis.phrases.plurals import singular
@@ -17,6 +17,7 @@ from techtrend.analysis.phrases.vocabulary import (
     TERM_PARTICIPLES,
     VAGUE_MODIFIERS,
 )
+from techtrend.core.interfaces import Tagger
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -40,19 +41,21 @@ class Candidate:
     uses: int = 0
 
 
-def find_candidates(texts: Sequence[str], tagger: "Language") -> Iterator[list[Candidate]]:
+def find_candidates(texts: Sequence[str], tagger: Tagger) -> Iterator[list[Candidate]]:
     """Each text's noun phrases, without ordinals, claim language and generic heads. Its first line is its title."""
-    from spacy.tokens import Doc
-
-    split = [_tokens(text) for text in texts]
-    documents = (Doc(tagger.vocab, words=[*title, ".", *abstract]) for title, abstract in split)
-    tagged = tagger.pipe(documents, batch_size=32, disable=["attribute_ruler", "lemmatizer"])
-    for (title, _), document in zip(split, tagged, strict=True):
+    split = [words_of(text) for text in texts]
+    for (words, in_title), tags in zip(split, tagger([words for words, _ in split]), strict=True):
         found: dict[str, Candidate] = {}
-        for position, run in _noun_runs([(token.text, token.tag_) for token in document]):
+        for position, run in _noun_runs(words, tags):
             if phrase := tidy_phrase(run):
-                found.setdefault(phrase_key(phrase), Candidate(phrase, position, position < len(title))).uses += 1
+                found.setdefault(phrase_key(phrase), Candidate(phrase, position, position < in_title)).uses += 1
         yield list(found.values())
+
+
+def words_of(text: str) -> tuple[list[str], int]:
+    """A text's words as they are tagged, and how many of them are its title."""
+    title, abstract = _tokens(text)
+    return [*title, ".", *abstract], len(title)
 
 
 def published_candidates(texts: Sequence[str], tagger: "Language") -> Iterator[list[str]]:
@@ -80,7 +83,8 @@ def defined_acronyms(text: str) -> dict[str, str]:
     return defined
 
 
-def tidy_phrase(words: Sequence[str]) -> str | None:
+@lru_cache(maxsize=100_000)
+def tidy_phrase(words: tuple[str, ...]) -> str | None:
     start, end = max(0, len(words) - _MOST_WORDS), len(words)
     while start < end and words[start] in VAGUE_MODIFIERS:
         start += 1
@@ -119,22 +123,29 @@ def _folded(word: str) -> str:
     return "-".join(part if _KEEPS_CASE.fullmatch(part) else part.lower() for part in word.split("-"))
 
 
-def _noun_runs(tokens: list[tuple[str, str]]) -> Iterator[tuple[int, list[str]]]:
-    words = [_folded(text) for text, _ in tokens]
-    tags = [*(tag for _, tag in tokens), "."]
+def _noun_runs(tokens: list[str], tags: list[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    tokens, tags = [*tokens, "."], [*tags, "."]
+    words = tuple(map(_usable, tokens))
     start = end = 0
-    for index, (word, following) in enumerate(pairwise([*words, ".", "."])):
-        tag = tags[index] if word not in _BREAKS and _is_word(word) else "."
-        within = start < index
-        # The tagger often takes the last word of "ray tracing" for a verb. A real verb goes on to its object.
-        closes = tag == "VBG" and within and tags[index + 1] in ("IN", ".", ",", "CC", "VBZ", "VBP", "MD", "-LRB-")
-        names_kind = tag == "VBG" and within and singular(following) in _KINDS
-        if tag.startswith("NN") or names_kind or (closes and not word.endswith(("ating", "izing"))):
-            end = index + 1
-        elif not (tag in ("JJ", "JJR") or (tag != "." and _modifies(word, tags[index - 1], tag))):
-            if end > start:
-                yield start, words[start:end]
-            start = end = index + 1
+    for index, word in enumerate(words):
+        if word:
+            tag = tags[index]
+            if tag == "NN" or (
+                tag == "VBG" and start < index and _acts_as_noun(word, tokens[index + 1], tags[index + 1])
+            ):
+                end = index + 1
+                continue
+            if tag in ("JJ", "JJR") or (tag != "." and _modifies(word, tags[index - 1], tag)):
+                continue
+        if end > start:
+            yield start, words[start:end]
+        start = end = index + 1
+
+
+def _acts_as_noun(gerund: str, following: str, tag_following: str) -> bool:
+    """The tagger often takes the last word of "ray tracing" for a verb. A real verb goes on to its object."""
+    closes = tag_following in ("IN", ".", ",", "CC", "VBZ", "VBP", "MD", "-LRB-")
+    return singular(_folded(following)) in _KINDS or (closes and not gerund.endswith(("ating", "izing")))
 
 
 def _modifies(word: str, tag_before: str, tag: str) -> bool:
@@ -145,5 +156,8 @@ def _modifies(word: str, tag_before: str, tag: str) -> bool:
 
 
 @lru_cache(maxsize=100_000)
-def _is_word(token: str) -> bool:
-    return len(token) > 1 and any(map(str.isalpha, token)) and not re.search(r"['’]|^\d{2,}[a-z]$", token)
+def _usable(token: str) -> str:
+    """The token as it stands in a phrase, or nothing if it can be part of none."""
+    word = _folded(token)
+    is_word = len(word) > 1 and any(map(str.isalpha, word)) and not re.search(r"['’]|^\d{2,}[a-z]$", word)
+    return word if is_word and word not in _BREAKS else ""

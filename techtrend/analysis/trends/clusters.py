@@ -42,24 +42,34 @@ class Clustering:
 
 
 def choose_landmarks(documents: pd.DataFrame) -> NDArray[np.intp]:
-    """The documents that shape the clusters: those of the last six years, and ever fewer of the older ones.
+    """The documents that shape the clusters: those of the last six years, and ever fewer of the older ones."""
+    return draw_sample(documents, int(np.clip(_chances(documents).sum(), _FEWEST_LANDMARKS, _MOST_LANDMARKS)))
 
-    The draw is by a hash of the id, so that a run with a few more documents makes nearly the same one.
-    """
+
+def draw_sample(documents: pd.DataFrame, count: int) -> NDArray[np.intp]:
+    """By a hash of the id, so that a few more documents change it little, and a larger sample holds a smaller."""
+    hashes = np.array([zlib.crc32(document.encode()) for document in documents["document_id"].tolist()])
+    return np.sort(np.argsort(hashes / _chances(documents), kind="stable")[:count])
+
+
+def _chances(documents: pd.DataFrame) -> NDArray:
     age = (documents["publication_date"].max() - documents["publication_date"]).dt.days.to_numpy() / 365.25
-    chance = 0.5 ** (np.clip(age - 6, 0, 100) / 2)
-    draws = np.array([zlib.crc32(document.encode()) for document in documents["document_id"].tolist()]) / chance
-    count = int(np.clip(chance.sum(), _FEWEST_LANDMARKS, _MOST_LANDMARKS))
-    return np.sort(np.argsort(draws, kind="stable")[:count])
+    return 0.5 ** (np.clip(age - 6, 0, 100) / 2)
 
 
 def cluster_documents(
-    vectors: Vectors, landmarks: NDArray[np.intp], most: int, seed: int, inherited: Labels | None = None
+    vectors: Vectors,
+    landmarks: NDArray[np.intp],
+    most: int,
+    seed: int,
+    inherited: Labels | None = None,
+    *,
+    others: int = OTHER_SEEDS,
 ) -> Clustering:
-    """`inherited` holds each document's earlier cluster, or -1 for a document that is new."""
+    """`inherited` holds each document's earlier cluster, or -1 for a document that is new. It needs `others`."""
     space = Space.fit(vectors[landmarks])
     points = space.points_of(vectors, landmarks)
-    generators = np.random.default_rng(seed).spawn(1 + OTHER_SEEDS)
+    generators = np.random.default_rng(seed).spawn(1 + others)
     fresh = [_fresh_centres(space.points, vectors[landmarks], most, generator) for generator in generators]
     labels, *other_seeds = (_renumbered((points @ found.T).argmax(axis=1)) for found in fresh)
     if inherited is not None and (inherited[landmarks] >= 0).mean() >= 0.5:

@@ -1,24 +1,42 @@
 """Documents together with what was read from their texts."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from techtrend.analysis.phrases.candidates import defined_acronyms
-from techtrend.analysis.phrases.key_phrases import Glossary, Shortlist, choose_phrases
-from techtrend.analysis.phrases.texts import gist
-from techtrend.analysis.trends.space import unit
+from techtrend.analysis.phrases.glossary import Glossary
 from techtrend.core.documents import DocumentKind
-from techtrend.core.interfaces import Encoder, Vectors
-from techtrend.core.settings.patents import PatentSettings
+from techtrend.core.interfaces import Vectors
 
-READING_CODE = ("analysis/phrases", "analysis/trends/corpus.py")
-"""All that decides what `read_texts` makes of a text, and so part of its cache's name."""
-_PHRASES_IN_VECTOR, _WEIGHT_OF_PHRASES = 5, 0.5
+
+class PhraseUses(NamedTuple):
+    """One entry for each key phrase of each document, in their order."""
+
+    row: NDArray[np.intp]
+    rank: NDArray[np.intp]
+    """From 0, for a document's best phrase."""
+    phrase: NDArray[np.intp]
+    """Its place in `distinct`."""
+    distinct: NDArray[np.object_]
+
+    @classmethod
+    def of(cls, phrases: Sequence[list[str]]) -> "PhraseUses":
+        counts = np.fromiter(map(len, phrases), np.intp, len(phrases))
+        row = np.repeat(np.arange(len(counts)), counts)
+        codes, distinct = pd.factorize(np.fromiter(chain.from_iterable(phrases), object, len(row)))
+        return cls(row, np.arange(len(row)) - (counts.cumsum() - counts)[row], codes, distinct)
+
+    def matrix(self, documents: int) -> csr_array:
+        """Documents by distinct phrases."""
+        ones = np.ones(len(self.row), np.float32)
+        return csr_array((ones, (self.row, self.phrase)), shape=(documents, len(self.distinct)))
 
 
 @dataclass(frozen=True)
@@ -36,32 +54,6 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.documents)
 
-
-def read_texts(
-    texts: Sequence[str], shortlists: Sequence[Shortlist], encoder: Encoder, settings: PatentSettings
-) -> list[bytes]:
-    """For each text, a record that depends on no other text: its phrases, its acronyms and its vector."""
-    published = settings.phrase_rule == "published"
-    embedded = encoder([text.replace("\n", ". ", 1) if published else gist(text) for text in texts])
-    chosen, phrase_vectors = choose_phrases(shortlists, embedded, encoder, settings.phrases, settings.diversity)
-    leading = unit(np.array([vectors[:_PHRASES_IN_VECTOR].sum(axis=0) for vectors in phrase_vectors]))
-    blended = unit(embedded + _WEIGHT_OF_PHRASES * leading).astype(np.float16)
-    return [
-        json.dumps([phrases, {} if published else defined_acronyms(text)]).encode() + b"\n" + vector.tobytes()
-        for text, phrases, vector in zip(texts, chosen, blended, strict=True)
-    ]
-
-
-def record_vectors(records: Sequence[bytes]) -> Vectors:
-    vectors: NDArray = np.frombuffer(b"".join(record.partition(b"\n")[2] for record in records), dtype=np.float16)
-    return vectors.reshape(len(records), -1).astype(np.float32)
-
-
-def assemble(
-    kind: DocumentKind, documents: pd.DataFrame, records: Sequence[bytes], stop_phrases: Iterable[str] = ()
-) -> Corpus:
-    """Spellings and acronyms are merged among these documents alone, so a replay learns none from later ones."""
-    read = json.loads(b"[" + b",".join(record.partition(b"\n")[0] for record in records) + b"]")
-    glossary = Glossary((p for phrases, _ in read for p in phrases), (defined for _, defined in read), stop_phrases)
-    phrases = [glossary.merged(*pair) for pair in read]
-    return Corpus(kind, documents.reset_index(drop=True), record_vectors(records), phrases, glossary)
+    @cached_property
+    def phrase_uses(self) -> PhraseUses:
+        return PhraseUses.of(self.phrases)

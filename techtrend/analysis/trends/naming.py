@@ -15,6 +15,7 @@ from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.fit import FITS_MOST, describes, relates, too_narrow
 from techtrend.analysis.trends.space import Labels, centres, unit
 from techtrend.analysis.trends.technologies import chance_of_technology
+from techtrend.analysis.trends.uses import term_uses
 from techtrend.core.interfaces import Encoder
 
 _CONSIDERED = 30
@@ -43,7 +44,7 @@ def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, recent: NDArray
     phrases, vectors = [corpus.phrases[row] for row in rows], corpus.vectors[rows]
     texts = corpus.documents["text"].iloc[rows].to_numpy()
     weights = np.where(recent, 1, _WEIGHT_OF_OLDER)
-    terms, uses = _uses(phrases, corpus.documents["title"].iloc[rows].tolist())
+    terms, uses = term_uses(phrases, corpus.documents["title"].iloc[rows].tolist())
     membership = csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
     inside, users, everywhere = (membership * weights).tocsr() @ uses, membership @ uses.sign(), weights @ uses
 
@@ -156,34 +157,3 @@ def _wholeness(term: str, uses: dict[str, float]) -> float:
     """Low for a fragment, such as "aerial vehicle" where it is mostly part of "unmanned aerial vehicle"."""
     longer = [used for other, used in uses.items() if other.endswith((f" {term}", f"-{term}"))]
     return 0.3 if max(longer, default=0) >= 0.55 * uses[term] else 1
-
-
-def _uses(phrases: Sequence[list[str]], titles: Sequence[str]) -> tuple[list[str], csr_array]:
-    """Documents by terms: how much each document uses each in its phrases, the first counting most, or in its title."""
-    keys = {phrase: phrase_key(phrase) for phrase in sorted({phrase for own in phrases for phrase in own})}
-    spelling = {key: phrase for phrase, key in keys.items()}
-    for words in map(str.split, keys):
-        if len(words) > 2 and not GENERIC_WORDS.issuperset(words[-2:]):
-            spelling.setdefault(phrase_key(ending := " ".join(words[-2:])), ending)
-    column = {key: place for place, key in enumerate(spelling)}
-
-    beginnings = {key[:end] for key in column for end in range(len(key)) if key[end] == " "}
-
-    def held_by(key: str) -> list[int]:
-        held: list[int] = []
-        spans: list[str] = []
-        for word in key.split():
-            spans = [*(f"{span} {word}" for span in spans if span in beginnings and span.count(" ") < 3), word]
-            held += [column[span] for span in spans if span in column]
-        return held
-
-    within = {phrase: held_by(key) for phrase, key in keys.items()}
-    ranks = [
-        {term: rank for rank in reversed(range(len(own))) for term in within[own[rank]]}
-        | dict.fromkeys(held_by(phrase_key(title.replace(",", " ,"))), 0)
-        for own, title in zip(phrases, titles, strict=True)
-    ]
-    weights = 1 / (1 + 0.15 * np.array([rank for own in ranks for rank in own.values()]))
-    places = np.array([term for own in ranks for term in own], dtype=int)
-    starts = np.cumsum([0, *map(len, ranks)])
-    return list(spelling.values()), csr_array((weights, places, starts), shape=(len(phrases), len(spelling)))

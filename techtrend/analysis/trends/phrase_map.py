@@ -1,29 +1,31 @@
 """Places for key phrases on a plane."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from techtrend.analysis.trends.corpus import PhraseUses
+from techtrend.analysis.trends.space import Labels
 from techtrend.core.interfaces import Encoder
 
 _PHRASES_PER_TREND = 30
+_ROUNDS = 60
 
 
-def phrase_map(phrases: Sequence[list[str]], labels: Iterable[int], encoder: Encoder, *, plain: bool) -> pd.DataFrame:
+def phrase_map(uses: PhraseUses, labels: Labels, encoder: Encoder, *, plain: bool) -> pd.DataFrame:
     """Rows of `phrase_map`, by label, for each trend's commonest phrases.
 
     `plain` gives their first two principal components, which overlap into one cloud. Otherwise like trends are placed
     near each other, and each one's phrases around it.
     """
-    uses = Counter((label, phrase) for label, own in zip(labels, phrases, strict=True) for phrase in own)
-    rows = pd.DataFrame([(*key, count) for key, count in uses.most_common()], columns=["label", "phrase", "documents"])
-    rows = rows.groupby("label").head(_PHRASES_PER_TREND)
+    pairs, counts = np.unique(labels[uses.row] * len(uses.distinct) + uses.phrase, return_counts=True)
+    label, phrase = np.divmod(pairs, len(uses.distinct))
+    rows = pd.DataFrame({"label": label, "phrase": phrase, "documents": counts})
+    rows = rows.sort_values("documents", ascending=False, kind="stable").groupby("label").head(_PHRASES_PER_TREND)
+    rows = rows.assign(phrase=uses.distinct[rows["phrase"]])
     if len(rows) < 3:
         return rows[:0]
-    vectors = encoder([phrase.lower() for phrase in rows["phrase"]]).astype(float)
+    vectors = encoder.rough(rows["phrase"].str.lower().tolist()).astype(float)
     groups = list(rows.reset_index().groupby("label").indices.values())
     if plain or len(groups) < 2:
         places = _components(vectors)
@@ -38,25 +40,25 @@ def phrase_map(phrases: Sequence[list[str]], labels: Iterable[int], encoder: Enc
 
 
 def _components(vectors: NDArray) -> NDArray:
-    from sklearn.decomposition import PCA
-
     # Two rows at the mean change no axis, and give even one point two of them.
-    padded = np.vstack([vectors, *[vectors.mean(axis=0)] * 2])
-    return (
-        PCA(2, svd_solver="full").fit(padded).transform(vectors)
-        if np.ptp(vectors, axis=0).any()
-        else vectors[:, :2] * 0
-    )
+    centred = np.vstack([vectors - vectors.mean(axis=0), np.zeros((2, vectors.shape[1]))])
+    if len(centred) > centred.shape[1]:
+        return centred[:-2] @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
+    variances, axes = np.linalg.eigh(centred @ centred.T)
+    return axes[:-2, :-3:-1] * np.sqrt(np.abs(variances[:-3:-1]))
 
 
 def _spread_out(vectors: NDArray) -> NDArray:
-    """Multidimensional scaling, which unlike PCA keeps unlike points apart."""
-    from sklearn.manifold import smacof
+    """Multidimensional scaling by SMACOF, which unlike PCA keeps unlike points apart.
 
-    return smacof(_distances(vectors), init=_components(vectors), n_init=1, max_iter=60)[0]
+    scikit-learn has it, but takes longer to import than a whole refresh should.
+    """
+    wanted, points = _distances(vectors), _components(vectors)
+    for _ in range(_ROUNDS):
+        pull = wanted / np.maximum(_distances(points), 1e-5)
+        points = (pull.sum(axis=1, keepdims=True) * points - pull @ points) / len(points)
+    return points
 
 
 def _distances(points: NDArray) -> NDArray:
-    from scipy.spatial.distance import cdist
-
-    return cdist(points, points)
+    return np.linalg.norm(points[:, None] - points, axis=2)

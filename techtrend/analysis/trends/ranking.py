@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from techtrend.analysis.findings.periods import weights_of
 from techtrend.analysis.forecast.known import EARLIER, RECENT, Groups, Known
@@ -25,25 +26,29 @@ def window_start(end: pd.Timestamp, windows: int = 1) -> pd.Timestamp:
     return end - pd.DateOffset(years=WINDOW_YEARS * windows) + pd.Timedelta(days=1)
 
 
-def measure_trends(known: Known, labels: Labels, other_seeds: list[Labels]) -> pd.DataFrame:
-    """By label: documents, recent_documents, share, past_growth and seed_agreement."""
-    trends, recent = Groups(known, one_hot(labels)), known.year < WINDOW_YEARS
-    own, weight, agreeing = trends.change(RECENT, EARLIER), np.where(recent, 1, 0.1), []
-    for other in other_seeds:
-        # The other clustering's change for this trend: that of the clusters which hold its documents.
-        change = Groups(known, one_hot(other)).change(RECENT, EARLIER)
-        theirs = np.bincount(labels, change[other] * weight) / np.bincount(labels, weight)
-        agreeing.append((theirs * own >= 0.4 * own**2) | (np.abs(theirs - own) < 0.1))
+def measure_sizes(known: Known, labels: Labels) -> pd.DataFrame:
+    """By label: documents, recent_documents, share and past_growth."""
+    counts, recent = Groups(known, one_hot(labels)).counts, known.year < WINDOW_YEARS
     standing_for = weights_of(known.documents) * recent
     return pd.DataFrame(
         {
             "documents": np.bincount(labels),
             "recent_documents": np.bincount(labels, recent).astype(int),
             "share": np.bincount(labels, standing_for) / standing_for.sum(),
-            "past_growth": share_ratio(trends.counts[:, :, 0], trends.counts[:, :, 1:WINDOW_YEARS].sum(axis=2)) - 1,
-            "seed_agreement": np.mean(agreeing, axis=0),
+            "past_growth": share_ratio(counts[:, :, 0], counts[:, :, 1:WINDOW_YEARS].sum(axis=2)) - 1,
         }
     )
+
+
+def seed_agreement(known: Known, labels: Labels, other_seeds: list[Labels]) -> NDArray:
+    """By label: the part of the other clusterings in which its documents' clusters changed as it did."""
+    own, weight = Groups(known, one_hot(labels)).change(RECENT, EARLIER), np.where(known.year < WINDOW_YEARS, 1, 0.1)
+    agreeing = []
+    for other in other_seeds:
+        change = Groups(known, one_hot(other)).change(RECENT, EARLIER)
+        theirs = np.bincount(labels, change[other] * weight) / np.bincount(labels, weight)
+        agreeing.append((theirs * own >= 0.4 * own**2) | (np.abs(theirs - own) < 0.1))
+    return np.mean(agreeing, axis=0)
 
 
 def as_shown(trends: pd.DataFrame) -> pd.DataFrame:
@@ -59,6 +64,6 @@ def rank(trends: pd.DataFrame, by: str) -> pd.Series:
     if by == "size":
         order = np.argsort(-trends["documents"].to_numpy(), kind="stable")
     else:
-        thin = (trends["status"] == TOO_LITTLE) | (trends["recent_documents"] < FEWEST_TO_CALL)
+        thin = trends[["compared", "recent_documents"]].min(axis=1) < FEWEST_TO_CALL
         order = np.lexsort((-trends["documents"], -trends["p_new_high"], thin))
     return pd.Series(np.arange(1, len(trends) + 1), trends.index[order], dtype="Int64")

@@ -12,7 +12,7 @@ Labels = NDArray[np.intp]
 
 _NEIGHBOURS = 10
 _ROUNDS = 3
-_ROWS_AT_ONCE = 1_000
+_ROWS_AT_ONCE, _BLOCK = 500, 16
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,15 @@ class Space:
     def points_of(self, vectors: Vectors, landmarks: NDArray[np.intp]) -> Vectors:
         """The points of all the `vectors`, whose rows `landmarks` this space was fitted on."""
         points, others = np.empty_like(vectors), np.setdiff1d(np.arange(len(vectors)), landmarks)
-        points[landmarks], points[others] = self.points, self.place(vectors[others])
+        points[landmarks] = self.points
+        for part in in_parts(len(others)):
+            points[others[part]] = self.place(vectors[others[part]])
         return points
+
+
+def in_parts(count: int, size: int = 20_000) -> list[slice]:
+    """For work on a million vectors, of which a second copy would not fit in memory."""
+    return [slice(start, start + size) for start in range(0, count, size)]
 
 
 def unit(vectors: NDArray) -> Vectors:
@@ -67,12 +74,23 @@ def centres(vectors: Vectors, labels: Labels) -> Vectors:
 
 def _links(vectors: Vectors, landmarks: Vectors) -> csr_array:
     count = min(_NEIGHBOURS, 1 + len(landmarks) // 10)
-    nearest = np.empty((len(vectors), count), dtype=np.intp)
-    for start in range(0, len(vectors), _ROWS_AT_ONCE):
-        similarity = vectors[start : start + _ROWS_AT_ONCE] @ landmarks.T
-        # For so few neighbours, taking the best again and again is quicker than partitioning.
-        for place in range(count):
-            best = nearest[start : start + _ROWS_AT_ONCE, place] = similarity.argmax(axis=1)
-            similarity[np.arange(len(best)), best] = -np.inf
+    nearest = np.vstack(
+        [_largest(vectors[part] @ landmarks.T, count) for part in in_parts(len(vectors), _ROWS_AT_ONCE)]
+    )
     starts = np.arange(len(vectors) + 1) * count
     return csr_array((np.ones(nearest.size, np.float32), nearest.ravel(), starts), (len(vectors), len(landmarks)))
+
+
+def _largest(values: NDArray, count: int) -> NDArray[np.intp]:
+    """The columns of each row's `count` largest values.
+
+    They lie in the `count` blocks of columns with the largest maxima, which are far quicker to find.
+    """
+    rows, blocks = np.arange(len(values))[:, None], values.shape[1] // _BLOCK
+    if blocks <= count:
+        return np.argpartition(values, -count, axis=1)[:, -count:]
+    maxima = values[:, : blocks * _BLOCK].reshape(len(values), _BLOCK, blocks).max(axis=1)
+    best = np.argpartition(maxima, -count, axis=1)[:, -count:]
+    left_over = np.tile(np.arange(blocks * _BLOCK, values.shape[1]), (len(values), 1))
+    columns = np.hstack([left_over, *(best + blocks * place for place in range(_BLOCK))])
+    return columns[rows, np.argpartition(values[rows, columns], -count, axis=1)[:, -count:]]

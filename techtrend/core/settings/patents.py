@@ -20,6 +20,8 @@ class PatentSettings(Section):
     """families: patents together with their phrases. phrases: phrases alone, by a silhouette sweep of K-means."""
     most_trends: int = Field(100, ge=1, le=250)
     """An upper limit on a fresh clustering of families. Lower it for broader trends."""
+    fully_embedded: int = Field(12_000, ge=100)
+    """Of more documents than this, only so many go through the encoder, and the rest get static vectors."""
     rank_by: Literal["growth", "size"] = "growth"
     """The expected growth of a trend's share, or its number of families."""
     by_owner: bool = False

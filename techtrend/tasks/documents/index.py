@@ -1,5 +1,6 @@
 """The index that `topic` searches: every loaded document of a kind, read, resolved and embedded once."""
 
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +15,7 @@ from techtrend.core.fingerprint import code_fingerprint, fingerprint
 from techtrend.core.progress import log
 from techtrend.pretrained.index_file import holds_index, read_index, write_index
 from techtrend.storage.lookup import public_loads
+from techtrend.tasks.documents.reading import embed_documents
 from techtrend.tasks.runtime.context import Context
 
 _CODE = ("analysis/dossier/index.py", "analysis/organisations", "analysis/phrases", "analysis/trends/coverage.py")
@@ -51,7 +53,7 @@ def _build(context: Context, documents: pd.DataFrame, path: Path, key: str) -> I
     documents = documents[documents["left_out"].isna() & documents["text"].map(says_something).astype(bool)]
     if documents.empty:
         return None
-    index = build_index(documents, context.read("coverage"), context.encoder, context.settings.seed)
+    index = build_index(documents, context.read("coverage"), partial(embed_documents, context), context.settings.seed)
     write_index(path, key, index.documents, index.vectors)
     return index
 
@@ -63,6 +65,7 @@ def _path(context: Context, kind: DocumentKind) -> Path:
 
 def _key(context: Context, loads: pd.DataFrame) -> str:
     settings = context.settings
-    chosen = (settings.encoder, settings.encoder_device, settings.seed, settings.patents.by_owner, settings.watchlist)
+    patents = settings.patents.model_dump(include={"by_owner", "fully_embedded"})
+    chosen = (settings.encoder, settings.encoder_device, settings.seed, patents, settings.watchlist)
     code = code_fingerprint(*_CODE, *_CODE_OF_INPUT, "core/companies.csv")
     return fingerprint(loads, chosen, load_edits(context.home).organisations, code)

@@ -2,34 +2,32 @@
 
 import pandas as pd
 
-from techtrend.analysis.organisations.applicants import ApplicantRollup
+from techtrend.analysis.organisations.applicants import Filers
 from techtrend.analysis.organisations.countries import countries, origin_sentences, placed_by_the_export
 from techtrend.analysis.organisations.leaders import concentration, leaders
 from techtrend.analysis.organisations.register import list_merges, list_organisations
 from techtrend.core.companies import known_companies
-from techtrend.core.edits import load_edits
+from techtrend.core.documents import DocumentKind
 from techtrend.core.notice import Notice
 from techtrend.core.step import Step
 from techtrend.core.tables import organisations as tables
 from techtrend.core.tables.findings import FINDING_DOCUMENTS, FINDINGS
 from techtrend.core.tables.trends import TREND_PATENTS
-from techtrend.tasks.documents.selection import Selection
 from techtrend.tasks.runtime.context import Context
 
 _DESCRIBING = ["title", "publication_date", "weight", "filers", "companies"]
 _DESCRIBING += ["first_country", "priority_country", "countries"]
 
 
-def add_organisations(context: Context, step: Step, documents: pd.DataFrame, selection: Selection) -> None:
+def add_organisations(
+    context: Context, step: Step, documents: pd.DataFrame, filers: Filers, kind: DocumentKind
+) -> None:
     """Adds its tables to a trends step that has its trends and findings. `documents` are `select_documents`'."""
-    known, edits = known_companies(context.settings), load_edits(context.home).organisations
-    by_owner = context.settings.patents.by_owner
-    filers = ApplicantRollup(known, edits).resolve(documents, also=selection.companies, by_owner=by_owner)
-    organisations = list_organisations(filers, documents, known)
+    organisations = list_organisations(filers, documents, known_companies(context.settings))
     step.frames[tables.ORGANISATIONS] = organisations
     step.frames[tables.ORGANISATION_MERGES] = list_merges(filers, organisations)
     for name in filers.resolution.unmatched_edits:
-        message = f"edits.toml names the organisation '{name}', which matches none of the loaded {selection.kind.name}."
+        message = f"edits.toml names the organisation '{name}', which matches none of the loaded {kind.name}."
         step.notices.append(Notice("warning", "edits", message))
 
     members = _members(step).join(documents.set_index("document_id").filter(_DESCRIBING), on="document_id")

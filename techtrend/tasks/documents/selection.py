@@ -5,7 +5,7 @@ from datetime import date
 
 import pandas as pd
 
-from techtrend.analysis.organisations.applicants import ApplicantRollup
+from techtrend.analysis.organisations.applicants import ApplicantRollup, Filers
 from techtrend.analysis.phrases.texts import prose, says_something
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS
 from techtrend.core.companies import find_company, known_companies
@@ -70,9 +70,14 @@ def _filers_of(context: Context) -> Selection:
 
 def select_documents(context: Context, selection: Selection, step: Step | None = None) -> pd.DataFrame:
     """The `documents` view with each one's `companies`, `company`, `text` and `outcome`, and whether it is `used`."""
+    return select_with_filers(context, selection, step)[0]
+
+
+def select_with_filers(context: Context, selection: Selection, step: Step | None = None) -> tuple[pd.DataFrame, Filers]:
     settings, documents = context.settings.patents, context.documents(selection.kind)
     rollup = ApplicantRollup(known_companies(context.settings), load_edits(context.home).organisations)
-    filers = rollup.of_documents(documents, also=selection.companies, by_owner=settings.by_owner)
+    resolved = rollup.resolve(documents, also=selection.companies, by_owner=settings.by_owner)
+    filers = resolved.organisations
     documents = documents.assign(
         companies=pd.Series(filers, dtype=object),
         company=pd.Series([own[0] if own else None for own in filers], dtype="str"),
@@ -90,7 +95,7 @@ def select_documents(context: Context, selection: Selection, step: Step | None =
     used = documents.index.isin(documents_in_field(context, documents[outcome.isna()], selection.kind, step).index)
     outcome = outcome.fillna(Outcome.OUTSIDE_FIELD.value).mask(used, Outcome.IN_TRENDS.value)
     outcome = outcome.mask(used & documents["abstract"].isna(), Outcome.BY_TITLE.value)
-    return documents.assign(outcome=outcome, used=used)
+    return documents.assign(outcome=outcome, used=used), resolved
 
 
 def _too_old(documents: pd.DataFrame, settings: PatentSettings, as_of: date, since: date | None) -> pd.Series:

@@ -6,6 +6,7 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from techtrend.analysis.findings.periods import Periods, abstracts_start_or_stop
@@ -15,9 +16,8 @@ from techtrend.analysis.forecast.outcomes import outcome_end
 from techtrend.analysis.learning.metrics import score_rows
 from techtrend.analysis.phrases.texts import title_of
 from techtrend.analysis.trends import grading
-from techtrend.analysis.trends.corpus import record_vectors
 from techtrend.analysis.trends.growth import WINDOW_YEARS
-from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Ranking
+from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, rank_by_forecast
 from techtrend.analysis.trends.ranking import data_end
 from techtrend.core.companies import known_companies
 from techtrend.core.documents import DocumentKind
@@ -37,18 +37,23 @@ from techtrend.core.tables.trends import (
 )
 from techtrend.storage.trend_history import live_calls, rows_of_run
 from techtrend.tasks.documents.field import news_in_scope
-from techtrend.tasks.documents.reading import read_records
+from techtrend.tasks.documents.reading import read_vectors
 from techtrend.tasks.documents.selection import Selection, select_documents, selection_of
 from techtrend.tasks.runtime.context import Context
 from techtrend.tasks.runtime.replay import replay, year_ends
 from techtrend.tasks.trends.accounting import too_little
-from techtrend.tasks.trends.rank import rank_documents
+from techtrend.tasks.trends.rank import group
 
 UNFILTERED = "all in scope"
 _NEWS, _GATE, _BOTH = "news filter", "price gate", "news filter and price gate"
 _REPLAYED_YEARS = 10
 
 Companies = frozenset[str] | None
+
+
+class _Ranked(NamedTuple):
+    trends: pd.DataFrame
+    members: pd.DataFrame
 
 
 class _Graded(NamedTuple):
@@ -141,24 +146,30 @@ def _variants(then: Context, filers: set[str]) -> Iterator[tuple[str, frozenset[
     yield from ((variant, frozenset(names)) for variant, names in kept.items())
 
 
-def _rankings(selection: Selection, then: Context) -> dict[str, tuple[Companies, Ranking]]:
+def _rankings(selection: Selection, then: Context) -> dict[str, tuple[Companies, _Ranked]]:
     """Each variant's companies, or None where it keeps them all, and the ranking of their documents."""
     known = select_documents(then, selection).query("used")
     filers = set(selection.companies or known["companies"].explode().dropna())
     kept = {variant: None if names == filers else names for variant, names in _variants(then, filers)}
     rankings = {
-        companies: rank_documents(then, selection.kind, own, Edits())[1]
+        companies: _ranked(then, selection.kind, own)
         for companies in dict.fromkeys(kept.values())
         if len(own := _filed_by(known, companies)) >= FEWEST_DOCUMENTS
     }
     return {variant: (companies, rankings[companies]) for variant, companies in kept.items() if companies in rankings}
 
 
+def _ranked(then: Context, kind: DocumentKind, documents: pd.DataFrame) -> _Ranked:
+    grouping = group(then, kind, documents, Edits(), other_seeds=0)
+    trends, members = rank_by_forecast(grouping, then.settings.patents.rank_by), grouping.known.documents
+    return _Ranked(trends, members.assign(trend_id=trends["trend_id"].to_numpy()[members["label"]]))
+
+
 def _grade(
-    context: Context, documents: pd.DataFrame, origin: date, rankings: dict[str, tuple[Companies, Ranking]]
+    context: Context, documents: pd.DataFrame, origin: date, rankings: dict[str, tuple[Companies, _Ranked]]
 ) -> dict[str, list[_Graded]]:
     graded = {
-        companies: _graded(context, ranking.trends, ranking.members, documents, companies, pd.Timestamp(origin))
+        companies: _graded(context, *ranking, documents, companies, pd.Timestamp(origin))
         for companies, ranking in dict(rankings.values()).items()
     }
     return {variant: graded[companies] for variant, (companies, _) in rankings.items()}
@@ -188,7 +199,10 @@ def _graded(
     both = pd.concat([members, later[later["publication_date"] <= outcome_end(day)]], ignore_index=True)
     if any(abstracts_start_or_stop(both, Periods.of_years(WINDOW_YEARS, end)) for end in (day, outcome_end(day))):
         both["text"] = both["text"].map(title_of)
-    vectors = record_vectors(read_records(context, both["text"].tolist()))
+    # Apart, so that the later documents have no part in the earlier ones' vectors.
+    vectors = np.vstack(
+        [read_vectors(context, own) for own in (both[: len(members)], both[len(members) :]) if len(own)]
+    )
     labels, loads = pd.Index(trends["trend_id"]).get_indexer(both["trend_id"]), context.read("coverage")
     outcomes = grading.trend_outcomes(both, vectors, labels, trends["key_phrases"], loads.set_index("load_id"), day)
     graded = grading.callable_trends(trends[["name", "rank", "recent_documents", *COLUMNS]].join(outcomes))

@@ -9,6 +9,7 @@ from techtrend.analysis.dossier.subtopics import find_subtopics
 from techtrend.analysis.phrases.matching import holds
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.pipeline import Ranking
+from techtrend.core.run import RunKind
 from techtrend.core.step import Step
 from techtrend.core.tables.attention import FINDING_NEWS
 from techtrend.core.tables.dossiers import DOSSIER_TABLES, FINDING_READING, FINDING_SUBTOPICS, FINDING_VERDICTS
@@ -17,6 +18,8 @@ from techtrend.tasks.documents.index import keep_index
 from techtrend.tasks.runtime.context import Context
 
 _NEARLY_ALL = 0.9
+# A larger index would double the run's memory.
+_MOST_INDEXED = 200_000
 
 
 def add_dossiers(
@@ -26,7 +29,9 @@ def add_dossiers(
     step.frames |= {table: pd.DataFrame(columns=table.column_names) for table in DOSSIER_TABLES}
     if corpus is None or ranking is None:
         return
-    if context.run.live and (context.field or documents["used"].mean() >= _NEARLY_ALL):
+    # Only in a whole run, which is mostly unattended. Otherwise the first look-up builds it, from cached vectors.
+    embedded = context.field or documents["used"].mean() >= _NEARLY_ALL
+    if context.run.live and context.run.kind is RunKind.CHAIN and embedded and len(documents) <= _MOST_INDEXED:
         keep_index(context, corpus.kind, documents)
     if ranking.findings.empty:
         return

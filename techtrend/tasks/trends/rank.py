@@ -6,9 +6,11 @@ import pandas as pd
 
 from techtrend.analysis.findings.novelty import novelty
 from techtrend.analysis.trends.attention import NEWS_YEARS, news_beside, news_only_themes
+from techtrend.analysis.trends.clusters import OTHER_SEEDS
 from techtrend.analysis.trends.corpus import Corpus
+from techtrend.analysis.trends.grouping import Grouping, Parent, group_documents
 from techtrend.analysis.trends.lineage import list_changes
-from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Parent, Ranking, find_trends
+from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Ranking, find_trends
 from techtrend.core.companies import known_companies
 from techtrend.core.documents import PAPERS, DocumentKind
 from techtrend.core.edits import Edits, load_edits
@@ -23,7 +25,7 @@ from techtrend.tasks.documents.field import news_in_scope
 from techtrend.tasks.documents.filers import add_rivals
 from techtrend.tasks.documents.organisations import add_organisations
 from techtrend.tasks.documents.reading import read_corpus
-from techtrend.tasks.documents.selection import select_documents, selection_of
+from techtrend.tasks.documents.selection import select_with_filers, selection_of
 from techtrend.tasks.runtime.context import Context
 from techtrend.tasks.trends.accounting import company_counts, outcome_counts, trend_notices
 from techtrend.tasks.trends.dossiers import add_dossiers
@@ -39,7 +41,7 @@ def rank_trends(context: Context) -> Step:
         _select_companies(context)
     with context.step("trends") as step:
         edits, selection = load_edits(context.home), selection_of(context)
-        documents = select_documents(context, selection, step)
+        documents, filers = select_with_filers(context, selection, step)
         used, corpus, ranking = documents[documents["used"]], None, None
         found = {table: pd.DataFrame(columns=table.analysed_names) for table in (*tables.TREND_TABLES, *FINDING_TABLES)}
         found[tables.FAMILY_ACCOUNTING] = outcome_counts(documents, selection.kind)
@@ -73,7 +75,7 @@ def rank_trends(context: Context) -> Step:
         step.notices += trend_notices(context, step, documents, selection)
         add_rivals(context, step, documents)
         add_dossiers(context, step, documents, corpus, ranking)
-        add_organisations(context, step, documents, selection)
+        add_organisations(context, step, documents, filers, selection.kind)
         add_research(context, step, selection, used, lambda papers: rank_documents(context, PAPERS, papers, edits)[1])
     return step
 
@@ -81,12 +83,24 @@ def rank_trends(context: Context) -> Step:
 def rank_documents(
     context: Context, kind: DocumentKind, documents: pd.DataFrame, edits: Edits, parent: Parent | None = None
 ) -> tuple[Corpus, Ranking]:
-    """The work of the step, which its backtest repeats at past dates. `documents` are the used ones."""
-    settings, coverage = context.settings, context.read("coverage")
-    corpus = read_corpus(context, kind, documents, edits.stop_phrases)
-    return corpus, find_trends(
-        corpus, coverage, settings.patents, settings.seed, context.encoder, edits, parent, in_field=bool(context.field)
-    )
+    """`documents` are the used ones."""
+    settings, grouping = context.settings, group(context, kind, documents, edits, parent)
+    coverage = context.read("coverage")
+    return grouping.corpus, find_trends(grouping, coverage, settings.patents, settings.seed, context.encoder, edits)
+
+
+def group(
+    context: Context,
+    kind: DocumentKind,
+    documents: pd.DataFrame,
+    edits: Edits,
+    parent: Parent | None = None,
+    other_seeds: int = OTHER_SEEDS,
+) -> Grouping:
+    """The part of the step that its backtest repeats at past dates."""
+    corpus, settings = read_corpus(context, kind, documents, edits.stop_phrases), context.settings
+    inputs = corpus, context.read("coverage"), settings.patents, settings.seed, context.encoder, edits, parent
+    return group_documents(*inputs, in_field=bool(context.field), other_seeds=other_seeds)
 
 
 def _select_companies(context: Context) -> None:
