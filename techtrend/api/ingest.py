@@ -12,8 +12,8 @@ from techtrend.sources.files.reader import find_kind
 from techtrend.sources.files.sheet import Hints
 from techtrend.sources.files.source import files_under
 from techtrend.storage.loads import Load, undo_load
+from techtrend.storage.publish import writing
 from techtrend.tasks.ingest.files import Ingested, load_files
-from techtrend.tasks.runtime.context import open_run, reading, writing
 from techtrend.tasks.runtime.locks import taking_turn
 
 
@@ -48,6 +48,7 @@ def ingest(
             )
         from techtrend.tasks.chain import notices_of
         from techtrend.tasks.ingest.fetch import fetch
+        from techtrend.tasks.runtime.context import open_run
 
         # In turn with the runs, or both would spend the same quota and the same allowance for X.
         with taking_turn(Home.locate(home)), open_run("ingest", offline=offline, home=home, field=field) as context:
@@ -58,6 +59,7 @@ def ingest(
     hints = Hints(ticker, day_first, decimal_comma, dict(columns or {}))
     if kind == PATENTS.name and (field or names):
         from techtrend.tasks.ingest.narrowing import narrowing
+        from techtrend.tasks.runtime.context import reading
 
         settings = reading(even_if_empty=True, home=home, field=field).settings
         hints = replace(hints, narrow=narrowing(settings, field, names))

@@ -10,16 +10,29 @@ import os
 import shutil
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from techtrend.core.files import replacing
+from techtrend.core.home import Home
 from techtrend.storage.views import renew_views
 from techtrend.storage.warehouse import Warehouse
 
 SPARE_FROM_BYTES = 100_000_000
 """A smaller warehouse is copied whole in a tenth of a second, which is not worth the room of a third copy."""
 _PART_BYTES = 256 * 1024
+
+
+@contextmanager
+def writing(home: Home) -> Iterator[Warehouse]:
+    """The warehouse, for one writing command. The snapshot is replaced when it ends, even if it ends early."""
+    warehouse = Warehouse(home)
+    try:
+        yield warehouse
+    finally:
+        if warehouse.written:
+            publish_snapshot(warehouse)
 
 
 def publish_snapshot(warehouse: Warehouse) -> None:

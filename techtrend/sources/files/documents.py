@@ -1,7 +1,9 @@
 """Bytes to text, JSON and XML, within the limits. Replies of services go through here as files do."""
 
+import io
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 from xml.parsers import expat
@@ -19,11 +21,24 @@ _ENCODINGS = (
 
 
 def decode(content: bytes) -> str:
+    return content.decode(_encoding_of(content), errors="replace").removeprefix("\ufeff")
+
+
+def decoded_blocks(content: bytes) -> Iterator[str]:
+    """The text of `decode` in blocks of whole lines. As one string it could take four bytes for each letter."""
+    with io.TextIOWrapper(io.BytesIO(content), _encoding_of(content), errors="replace", newline="\n") as text:
+        block = text.read(limits.MIB).removeprefix("\ufeff")
+        while block:
+            yield block + text.readline()
+            block = text.read(limits.MIB)
+
+
+def _encoding_of(content: bytes) -> str:
     encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("It is not text, nor a format that can be read. Save it as CSV in UTF-8.")
     # As in browsers: what passes for Latin-1 has Windows's quotation marks in it.
-    return content.decode("cp1252" if encoding == "ISO-8859-1" else encoding, errors="replace").removeprefix("\ufeff")
+    return "cp1252" if encoding == "ISO-8859-1" else encoding
 
 
 def parse_json(text: str | bytes) -> Any:

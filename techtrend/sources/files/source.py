@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import re
 import zipfile
@@ -98,11 +99,12 @@ class Source:
     def read(self) -> bytes:
         if not self.member:
             check_size(self.path.stat().st_size)
-        whole = bytearray()
+        # Unlike a bytearray, this hands its content over without a second copy.
+        whole = io.BytesIO()
         for chunk in self.chunks():
-            whole += chunk
-            check_size(len(whole))
-        return bytes(whole)
+            whole.write(chunk)
+            check_size(whole.tell())
+        return whole.getvalue()
 
     @cached_property
     def json(self) -> Any:

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from techtrend.core.errors import InputError
 from techtrend.sources.files.delimited import lines_of, numbered_rows, separator_of, split_line
-from techtrend.sources.files.documents import decode
+from techtrend.sources.files.documents import decoded_blocks
 from techtrend.sources.files.headings import check_chosen, find_header
 from techtrend.sources.files.layout import Layout, fold, match_layout
 from techtrend.sources.files.sheet import Hints, Sheet
@@ -55,7 +55,7 @@ def read_sheets(source: Source, layouts: Sequence[Layout], hints: Hints) -> list
 
 
 def _delimited(source: Source, layouts: Sequence[Layout]) -> Sheet:
-    lines = lines_of(decode(source.read()))
+    lines = chain.from_iterable(map(lines_of, decoded_blocks(source.read())))
     top = list(islice(lines, HEADER_SEARCH_ROWS))
     place, layout = find_header((split_line(line, separator_of(line)) for line in top), layouts)
     separator = separator_of(top[place])
@@ -104,6 +104,7 @@ def _parquet(source: Source, layouts: Sequence[Layout]) -> Sheet:
             check_size(size)
             check_expansion(size, len(content))
         table = pa.Table.from_batches(parts) if parts else file.schema_arrow.empty_table().select(wanted)
+        del file, content, parts
         table = table.combine_chunks().replace_schema_metadata().rename_columns(list(map(str, wanted)))
         grid = table.to_pandas(date_as_object=False, integer_object_nulls=True).set_axis(wanted, axis="columns")
     except (pa.ArrowException, OSError) as error:

@@ -51,6 +51,8 @@ def as_text(column: pd.Series) -> pd.Series:
     """Trimmed strings, null where the cell is empty."""
     if not isinstance(column.dtype, pd.StringDtype):
         column = pd.Series([cell_text(value) for value in column], column.index, dtype="str")
+    elif column.isna().all():
+        return column.astype("str")
     column = column.astype("str").str.strip()
     lengths = column.str.len()
     if lengths.max() > limits.MAX_FIELD_CHARACTERS:
@@ -126,6 +128,8 @@ def as_lists(column: pd.Series, separator: str) -> pd.Series:
     """Lists of distinct texts, from real lists, from lists as Python or JSON write them, or from joined text."""
     if isinstance(column.dtype, pd.ArrowDtype):
         return column
+    if column.isna().all():
+        return _no_lists(column.index)
     if not isinstance(column.dtype, pd.StringDtype):
         cells = [_join(map(cell_text, cell)) if _is_list(cell) else cell for cell in column]
         column = pd.Series(cells, column.index, dtype=object)
@@ -161,18 +165,26 @@ def items_of(lists: pd.Series) -> pd.Series:
 def map_items(lists: pd.Series, change: Callable[[pd.Series], pd.Series], *, sort: bool = False) -> pd.Series:
     """Change every item of every list at once. Items that become null or repeat are dropped."""
     items = items_of(lists)
-    changed = change(items.reset_index(drop=True)).set_axis(items.index)
+    # Classes and names recur, so each is changed once.
+    places, distinct = pd.factorize(items, use_na_sentinel=False)
+    changed = change(pd.Series(distinct, dtype="str")).take(places).set_axis(items.index) if len(items) else items
     return gather(changed.sort_values() if sort else changed, lists.index)
 
 
 def gather(items: pd.Series, index: pd.Index) -> pd.Series:
     """For each label of `index`, the distinct items that bear it, in their order; null where there are none."""
+    if items.empty:
+        return _no_lists(index)
     pairs = pd.DataFrame({"row": index.get_indexer(items.index), "item": items.array}).dropna().drop_duplicates()
     pairs = pairs[pairs["row"] >= 0].sort_values("row", kind="stable")
     counts = np.bincount(pairs["row"], minlength=len(index))
     flat = _contiguous(pa.array(pairs["item"], pa.large_string()))
     lists = pa.LargeListArray.from_arrays(np.append(0, counts.cumsum()), flat, mask=pa.array(counts == 0))
     return pd.Series(pd.arrays.ArrowExtensionArray(lists), index)
+
+
+def _no_lists(index: pd.Index) -> pd.Series:
+    return pd.Series(pd.arrays.ArrowExtensionArray(pa.nulls(len(index), pa.large_list(pa.large_string()))), index)
 
 
 def _contiguous(array: pa.Array | pa.ChunkedArray) -> pa.Array:

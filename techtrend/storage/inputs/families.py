@@ -2,6 +2,7 @@
 
 from techtrend.core.legal_forms import LEGAL_FORM_PATTERN
 from techtrend.storage.inputs.patents import PATENTS
+from techtrend.storage.merging import Merge, merged
 
 _ENGLISH_WORDS = "the|and|of|with|for|is|are|to|which|by|from|that"
 _FOREIGN_WORDS = (
@@ -57,7 +58,7 @@ _KEYS = f"""
 
 # Documents that share a number, their priorities or their wording are linked, and a family is a connected component.
 # Two families that a source has named stay apart, unless one document bears both names; unnamed ones join them.
-_MEMBERS = f"""
+_LABELS = f"""
     WITH RECURSIVE keyed AS MATERIALIZED ({_KEYS}),
     links AS MATERIALIZED (
         SELECT label, min(label) FILTER (label ^@ '0') OVER sharing AS named,
@@ -87,6 +88,53 @@ _MEMBERS = f"""
     FROM keyed LEFT JOIN components USING (label) LEFT JOIN adopted ON adopted.root = coalesce(components.root, label)
 """
 
+_MEMBERS = f"""
+    SELECT documents.*, label, alone, (publication_date, patent_id) AS age,
+        nullif(regexp_extract(patent_id, '^[A-Z]{{2}}'), '') AS office,
+        coalesce(list_has_all(inventor_applicants, applicants), false) AS by_inventors,
+        {is_english("abstract")} AS english_abstract, {is_english("title")} AS english_title,
+        (
+            NOT english_abstract, -least(coalesce(length(abstract), 0), 300), NOT english_title,
+            left(patent_id, 2) NOT IN {_ENGLISH_OFFICES}, age
+        ) AS preference
+    FROM documents JOIN labels USING (patent_id)
+"""
+
+
+def _family(merge: Merge) -> str:
+    by, united = merge.by, merge.united
+    filers_first = "by_inventors, strlen(applicants[1]) > 1.5 * length(applicants[1]), age"
+    priority_country = by("arg_min", "member.priority_country", "priority_date, age")
+    return f"""
+        substr(label, 10) AS family_id,
+        {by("arg_min", "patent_id", "preference")} AS patent_id,
+        {by("arg_min", "title", "NOT english_title, title LIKE '%…', preference")} AS title,
+        {by("arg_min", "abstract", "preference", where="english_abstract")} AS abstract,
+        {by("min", "publication_date")} AS publication_date,
+        {by("min", "priority_date")} AS priority_date,
+        coalesce({by("arg_min", "applicants", filers_first, where="len(applicants) > 0")}, []) AS applicants,
+        {united("owners")} AS owners,
+        coalesce({by("arg_min", "cpc", "preference", where="len(cpc) > 0")}, []) AS cpc,
+        {by("arg_min", "url", "preference")} AS url,
+        {united("load_ids")} AS load_ids,
+        list_sort({merge.all("patent_id")}) AS patent_ids,
+        {by("bool_or", "english_title")} AS english_title,
+        {by("bool_and", "document_type IS NOT DISTINCT FROM 'design'")} AS design,
+        {by("bool_and", "document_type IS NOT DISTINCT FROM 'grant'")} AS granted_only,
+        {by("max", "cited_by")} AS cited_by,
+        {by("max", "family_size")} AS family_size,
+        {by("arg_max", "legal_status", f"legal_status IN {_IN_FORCE}, age")} AS legal_status,
+        {priority_country} AS priority_country,
+        {united("family_countries")} AS family_countries,
+        if({by("bool_or", "inventor_applicants IS NOT NULL")}, {united("inventor_applicants")}, NULL)
+            AS inventor_applicants,
+        coalesce({priority_country}, {by("arg_min", "office", "age")}) AS first_country,
+        list_sort(list_distinct({merge.all("office")} || flatten({merge.all("member.family_countries")}))) AS countries,
+        list_sort(list_distinct({merge.all("member.applicants", where="len(member.applicants) > 0")}))
+            AS member_applicants
+    """
+
+
 FAMILIES = f"""
     WITH documents AS MATERIALIZED (
         SELECT *, {_ENDS} AS ends FROM (
@@ -95,46 +143,9 @@ FAMILIES = f"""
                 THEN abstract END AS abstract
             ) FROM ({PATENTS})
         )
-    ), members AS (
-        SELECT documents.*, label, (publication_date, patent_id) AS age,
-            nullif(regexp_extract(patent_id, '^[A-Z]{{2}}'), '') AS office,
-            coalesce(list_has_all(inventor_applicants, applicants), false) AS by_inventors,
-            {is_english("abstract")} AS english_abstract, {is_english("title")} AS english_title,
-            (
-                NOT english_abstract, -least(coalesce(length(abstract), 0), 300), NOT english_title,
-                left(patent_id, 2) NOT IN {_ENGLISH_OFFICES}, age
-            ) AS preference
-        FROM documents JOIN ({_MEMBERS}) USING (patent_id)
-    )
-    SELECT substr(label, 10) AS family_id,
-        arg_min(patent_id, preference) AS patent_id,
-        arg_min(title, (NOT english_title, title LIKE '%…', preference)) AS title,
-        arg_min(abstract, preference) FILTER (english_abstract) AS abstract,
-        min(publication_date) AS publication_date,
-        min(priority_date) AS priority_date,
-        coalesce(
-            arg_min(applicants, (by_inventors, strlen(applicants[1]) > 1.5 * length(applicants[1]), age))
-            FILTER (len(applicants) > 0), []
-        ) AS applicants,
-        list_sort(list_distinct(flatten(list(owners)))) AS owners,
-        coalesce(arg_min(cpc, preference) FILTER (len(cpc) > 0), []) AS cpc,
-        arg_min(url, preference) AS url,
-        list_sort(list_distinct(flatten(list(load_ids)))) AS load_ids,
-        list_sort(list(patent_id)) AS patent_ids,
-        bool_or(english_title) AS english_title,
-        bool_and(document_type IS NOT DISTINCT FROM 'design') AS design,
-        bool_and(document_type IS NOT DISTINCT FROM 'grant') AS granted_only,
-        max(cited_by) AS cited_by,
-        max(family_size) AS family_size,
-        arg_max(legal_status, (legal_status IN {_IN_FORCE}, age)) AS legal_status,
-        arg_min(priority_country, (priority_date, age)) AS priority_country,
-        list_sort(list_distinct(flatten(list(family_countries)))) AS family_countries,
-        if(count(inventor_applicants) > 0, list_sort(list_distinct(flatten(list(inventor_applicants)))), NULL)
-            AS inventor_applicants,
-        coalesce(arg_min(members.priority_country, (priority_date, age)), arg_min(office, age)) AS first_country,
-        list_sort(list_distinct(list(office) || flatten(list(members.family_countries)))) AS countries,
-        list_sort(list(DISTINCT members.applicants) FILTER (len(members.applicants) > 0)) AS member_applicants
-    FROM members GROUP BY label
+    ),
+    labels AS MATERIALIZED (SELECT *, count(*) OVER (PARTITION BY label) = 1 AS alone FROM ({_LABELS}))
+    {merged(_family, _MEMBERS, "label")}
 """
 
 COVERAGE = """

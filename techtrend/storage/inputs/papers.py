@@ -3,6 +3,7 @@
 from techtrend.core.documents import PAPERS as KIND
 from techtrend.core.documents import Outcome
 from techtrend.storage.inputs.families import is_english
+from techtrend.storage.merging import Merge, merged
 
 _TITLE_KEY = r"concat(regexp_replace(strip_accents(lower(title)), '[^\pL\pN]+', '', 'g'), ' ', year(published))"
 # arXiv gives preprints DOIs of its own, which must not keep them apart from the journal's version.
@@ -14,47 +15,55 @@ _WEIGHTS = """
     FROM observed.papers WHERE sample IS NOT NULL GROUP BY sample
 """
 
-_COPIES = f"""
-    SELECT *, coalesce(
-        {_OWN_DOI},
-        CASE WHEN min({_OWN_DOI}) OVER same_title = max({_OWN_DOI}) OVER same_title
-            THEN min({_OWN_DOI}) OVER same_title END,
-        doi_of_preprint,
-        title_key
-    ) AS work
-    FROM (
-        SELECT *, min(doi) FILTER (doi ^@ '10.48550/') OVER (PARTITION BY title_key) AS doi_of_preprint
-        FROM (SELECT *, {_TITLE_KEY} AS title_key FROM observed.papers WHERE known_from <= $as_of)
+# Worked out on the few columns that it needs, since a window copies every column of its rows.
+_WORK_OF_ROW = f"""
+    SELECT place, work, count(*) OVER (PARTITION BY work) = 1 AS alone FROM (
+        SELECT place, coalesce(
+            {_OWN_DOI},
+            CASE WHEN min({_OWN_DOI}) OVER same_title = max({_OWN_DOI}) OVER same_title
+                THEN min({_OWN_DOI}) OVER same_title END,
+            min(doi) FILTER (doi ^@ '10.48550/') OVER same_title,
+            title_key
+        ) AS work
+        FROM (SELECT rowid AS place, doi, {_TITLE_KEY} AS title_key FROM observed.papers WHERE known_from <= $as_of)
+        WINDOW same_title AS (PARTITION BY title_key)
     )
-    WINDOW same_title AS (PARTITION BY title_key)
 """
 
-_WORKS = f"""
-    SELECT work, min(load_id) AS first_load,
-        coalesce(arg_min(paper_id, (load_id, paper_id)), min(doi), 'paper-' || left(md5(work), 12)) AS own_id,
-        arg_max(title, (title <> upper(title), length(title), title)) AS title,
-        min(published) AS published,
-        arg_min(date_precision, (published, date_precision)) AS date_precision,
-        arg_max(abstract, (length(abstract), abstract)) AS abstract,
-        arg_max(venue, (venue <> 'arXiv', venue <> upper(venue), length(venue), venue)) AS venue,
-        coalesce(arg_max(affiliations, (len(affiliations), length(affiliations::VARCHAR), affiliations)), [])
-            AS affiliations,
-        coalesce(min({_OWN_DOI}), min(doi)) AS doi,
-        min(url) AS url,
-        list_sort(list_distinct(flatten(list(categories)))) AS categories,
-        max(cited_by) FILTER (loaded_at::DATE <= $as_of) AS cited_by,
-        list_sort(list_distinct(flatten(list(company_affiliations)))) AS company_affiliations,
-        coalesce(min(coalesce(weight, 1)) FILTER (usable), 1)::DOUBLE AS weight,
-        bool_or(usable) AS usable,
-        list_sort(list_distinct(list(coalesce(sample, harvest)))) AS found_by,
-        list_sort(list_distinct(list(paper_id))) AS paper_ids,
-        list_sort(list_distinct(list(load_id))) AS load_ids
-    FROM (
-        SELECT *, harvest IS NULL OR harvest IN (SELECT name FROM main.watermarks) AS usable
-        FROM ({_COPIES}) LEFT JOIN ({_WEIGHTS}) USING (sample)
-        LEFT JOIN (SELECT load_id, loaded_at FROM main.loads) USING (load_id)
-    ) GROUP BY work
+_COPIES = f"""
+    SELECT *, harvest IS NULL OR harvest IN (SELECT name FROM main.watermarks) AS usable
+    FROM observed.papers AS stored JOIN works ON stored.rowid = place LEFT JOIN ({_WEIGHTS}) USING (sample)
+    LEFT JOIN (SELECT load_id, loaded_at FROM main.loads) USING (load_id)
 """
+
+
+def _work(merge: Merge) -> str:
+    by, united = merge.by, merge.united
+    fullest = "len(affiliations), length(affiliations::VARCHAR), affiliations"
+    return f"""
+        work, {by("min", "load_id")} AS first_load,
+        coalesce({by("arg_min", "paper_id", "load_id, paper_id")}, {by("min", "doi")}, 'paper-' || left(md5(work), 12))
+            AS own_id,
+        {by("arg_max", "title", "title <> upper(title), length(title), title")} AS title,
+        {by("min", "published")} AS published,
+        {by("arg_min", "date_precision", "published, date_precision")} AS date_precision,
+        {by("arg_max", "abstract", "length(abstract), abstract")} AS abstract,
+        {by("arg_max", "venue", "venue <> 'arXiv', venue <> upper(venue), length(venue), venue")} AS venue,
+        coalesce({by("arg_max", "affiliations", fullest)}, []) AS affiliations,
+        coalesce({by("min", _OWN_DOI)}, {by("min", "doi")}) AS doi,
+        {by("min", "url")} AS url,
+        {united("categories")} AS categories,
+        {by("max", "cited_by", where="loaded_at::DATE <= $as_of")} AS cited_by,
+        {united("company_affiliations")} AS company_affiliations,
+        coalesce({by("min", "coalesce(weight, 1)", where="usable")}, 1)::DOUBLE AS weight,
+        {by("bool_or", "usable")} AS usable,
+        {merge.distinct("coalesce(sample, harvest)")} AS found_by,
+        {merge.distinct("paper_id")} AS paper_ids,
+        {merge.distinct("load_id")} AS load_ids
+    """
+
+
+_WORKS = f"WITH works AS MATERIALIZED ({_WORK_OF_ROW}) {merged(_work, _COPIES, 'work')}"
 
 # Two tables may both number their rows from 1. The paper that was loaded first keeps the id.
 _IDENTIFIED = f"""

@@ -111,7 +111,7 @@ PATENTS = rf"""
         min(priority_country) AS priority_country,
         {_united("family_countries", "family_countries")},
         {_united("inventor_applicants", "inventor_applicants")},
-        list_sort(list(DISTINCT load_id)) AS load_ids,
+        list_sort(list_distinct(list(load_id))) AS load_ids,
         list_sort(list_distinct(list(merged.family_id))) AS family_ids
     FROM merged GROUP BY patent_id
 """
