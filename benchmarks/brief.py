@@ -36,7 +36,7 @@ def main(families=100_000):
     with tempfile.TemporaryDirectory() as folder:
         context = store_results(Home(Path(folder)), families=int(families), trends=TRENDS)
         started = time.process_time()
-        path = write_brief(context)
+        path = write_brief(context).path
         print(f"written in             {time.process_time() - started:.1f} s of CPU")
         print(f"size                   {path.stat().st_size / 1e6:.1f} MB (limit 10)")
         time_in_browser(path)

@@ -18,6 +18,7 @@ from .api.operations import serve as serve
 from .api.prices import backtest_prices as backtest_prices
 from .api.prices import forecast as forecast
 from .api.profile import profile as profile
+from .api.prune import prune as prune
 from .api.query import sql as sql
 from .api.sentiment import sentiment as sentiment
 from .api.status import status as status

@@ -17,7 +17,7 @@ from pathlib import Path
 from techtrend.core.files import replacing
 from techtrend.core.home import Home
 from techtrend.storage.views import renew_views
-from techtrend.storage.warehouse import Warehouse
+from techtrend.storage.warehouse import Warehouse, remove_drafts
 
 SPARE_FROM_BYTES = 100_000_000
 """A smaller warehouse is copied whole in a tenth of a second, which is not worth the room of a third copy."""
@@ -38,9 +38,7 @@ def writing(home: Home) -> Iterator[Warehouse]:
 def publish_snapshot(warehouse: Warehouse) -> None:
     home = warehouse.home
     with warehouse.connection() as connection:
-        # Drafts are only written under the lock, so any that is here was left by a killed process.
-        for leftover in home.root.glob(".*.duckdb.*.draft*"):
-            leftover.unlink()
+        remove_drafts(home)
         renew_views(connection)
         # On a full disk close() silently leaves the log unmerged, where CHECKPOINT raises.
         connection.execute("CHECKPOINT")

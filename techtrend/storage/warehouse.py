@@ -4,7 +4,6 @@ DuckDB lets one process hold a file, so every access is an open, a transaction a
 inside one, and never open a second inside the first.
 """
 
-import os
 import shutil
 import time
 from collections.abc import Iterator, Mapping
@@ -41,12 +40,19 @@ def attach(connection: DuckDBPyConnection, path: Path, name: str, *, read_only: 
     connection.execute(f"ATTACH '{quoted}' AS {name} (READ_ONLY {read_only})")
 
 
+def remove_drafts(home: Home) -> None:
+    """Drafts are only written under the lock, so any that its holder finds was left by a killed process."""
+    for leftover in home.root.glob(".*.duckdb.*.draft*"):
+        leftover.unlink()
+
+
 class Warehouse:
     def __init__(self, home: Home) -> None:
         self.home = home
         self.written = False
         self._checked = False
         self._engine: DuckDBPyConnection | None = None
+        self._overflow = home.warehouse.with_suffix(".duckdb.tmp")
 
     @contextmanager
     def connection(self, *, read_only: bool = False) -> Iterator[DuckDBPyConnection]:
@@ -92,6 +98,25 @@ class Warehouse:
             table = connection.sql(query).to_arrow_table()
         return as_frame(table)
 
+    def rewrite(self, queries: Mapping[str, str]) -> None:
+        """Replace the file by a new one, without unused space. `queries` gives the rows of the tables that change."""
+        path = self.home.warehouse
+        tables = "SELECT schema_name, table_name, sql FROM duckdb_tables() WHERE database_name = 'warehouse'"
+        with self.connection() as connection:
+            remove_drafts(self.home)
+            # A log left beside the new file would be applied to it.
+            connection.execute("CHECKPOINT")
+            with replacing(path) as draft:
+                attach(connection, draft, "new")
+                for schema_name, name, definition in connection.execute(tables).fetchall():
+                    table = f'"{schema_name}"."{name}"'
+                    rows = queries.get(f"{schema_name}.{name}", f"FROM {table}")
+                    connection.execute(f'USE new; CREATE SCHEMA IF NOT EXISTS "{schema_name}"; {definition}')
+                    connection.execute(f"USE warehouse; INSERT INTO new.{table} {rows}")
+                connection.execute("CHECKPOINT new; DETACH new")
+                shutil.copymode(path, draft)
+        self.written = True
+
     def _create_or_migrate(self) -> None:
         if not self.home.warehouse.exists():
             # The next snapshot, of an empty warehouse, would replace the only copy.
@@ -111,8 +136,7 @@ class Warehouse:
     def _migrate(self) -> None:
         """Into a new file: a database keeps overwritten values in its bytes, and a migration may clear private ones."""
         path = self.home.warehouse
-        for leftover in self.home.root.glob(f".{path.name}.*.draft*"):
-            leftover.unlink()
+        remove_drafts(self.home)
         with self._open(read_only=False) as connection:
             connection.execute("CHECKPOINT")
         with replacing(path) as draft:
@@ -142,14 +166,15 @@ class Warehouse:
             # A full disk keeps the log from being merged, but what was committed is safe in it.
             with suppress(duckdb.IOException, duckdb.FatalException):
                 engine.execute("DETACH warehouse")
-                self._engine = engine
+                # One that has overflowed would keep files in that folder, which is the next visitor's.
+                self._engine = None if self._overflow.exists() else engine
         finally:
-            if self._engine is not engine:
+            if self._engine is None:
                 engine.close()
+                shutil.rmtree(self._overflow, ignore_errors=True)
 
     def _start_engine(self) -> DuckDBPyConnection:
-        overflow = f"{self.home.warehouse}.{os.getpid()}-{id(self)}.tmp"
-        limits = {"memory_limit": _MEMORY_LIMIT, "temp_directory": overflow}
+        limits = {"memory_limit": _MEMORY_LIMIT, "temp_directory": str(self._overflow)}
         return duckdb.connect(config={"autoinstall_known_extensions": False, **limits})
 
     def _attach(self, engine: DuckDBPyConnection, read_only: bool) -> None:

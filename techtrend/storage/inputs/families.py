@@ -1,8 +1,8 @@
 """Patent families, each once, and what each load covers."""
 
 from techtrend.core.legal_forms import LEGAL_FORM_PATTERN
+from techtrend.storage.inputs.merging import Merge, merged
 from techtrend.storage.inputs.patents import PATENTS
-from techtrend.storage.merging import Merge, merged
 
 _ENGLISH_WORDS = "the|and|of|with|for|is|are|to|which|by|from|that"
 _FOREIGN_WORDS = (

@@ -3,7 +3,7 @@
 from techtrend.core.documents import PAPERS as KIND
 from techtrend.core.documents import Outcome
 from techtrend.storage.inputs.families import is_english
-from techtrend.storage.merging import Merge, merged
+from techtrend.storage.inputs.merging import Merge, merged
 
 _TITLE_KEY = r"concat(regexp_replace(strip_accents(lower(title)), '[^\pL\pN]+', '', 'g'), ' ', year(published))"
 # arXiv gives preprints DOIs of its own, which must not keep them apart from the journal's version.
