@@ -1,6 +1,8 @@
 """From a corpus to its named trends, with ids that last. A replay needs no more than this and the forecast."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,23 +19,14 @@ from techtrend.analysis.trends.lineage import lasting_ids
 from techtrend.analysis.trends.naming import Wording, distinct_names, is_mixed, word_clusters
 from techtrend.analysis.trends.published import cluster_phrases
 from techtrend.analysis.trends.ranking import data_end, window_start
-from techtrend.analysis.trends.space import Labels, centres, in_parts
+from techtrend.analysis.trends.refresh import Parent, Refresh, refresh
+from techtrend.analysis.trends.space import Labels, closeness
 from techtrend.analysis.trends.subtopics import near_twins
 from techtrend.core.edits import Edits
 from techtrend.core.interfaces import Encoder
 from techtrend.core.settings.patents import PatentSettings
 
-
-@dataclass(frozen=True)
-class Parent:
-    """What a live run inherits from the one before."""
-
-    members: pd.DataFrame
-    """Its documents, each with its cluster_id."""
-    clusters: pd.DataFrame
-    """Its rows of `trend_clusters`."""
-    same_method: bool
-    """If not, the documents are clustered afresh, and only ids and names carry over."""
+_OF_TRENDS = ["trend_id", "name", "key_phrases", "mixed"]
 
 
 @dataclass(frozen=True)
@@ -49,6 +42,8 @@ class Grouping:
     """Its documents have their trend's `label`, and cluster_id, stratum, closeness, recent and counted."""
     comparison: Comparison
     sweep: pd.DataFrame
+    refresh: Refresh | None
+    """Set if the clusters are an earlier run's."""
 
 
 def group_documents(
@@ -67,46 +62,53 @@ def group_documents(
     documents, landmarks = corpus.documents, choose_landmarks(corpus.documents)
     end = data_end(documents["publication_date"])
     recent = (documents["publication_date"] >= window_start(end)).to_numpy()
-    earlier_ids = pd.Series(None, documents.index, dtype=object)
-    if parent:
-        earlier_ids = documents["document_id"].map(parent.members.set_index("document_id")["cluster_id"])
-
-    sweep = pd.DataFrame()
-    if published := settings.clustering == "phrases":
-        spoken = [own or [title.lower()] for own, title in zip(corpus.phrases, documents["title"], strict=True)]
-        clustering, sweep = cluster_phrases(spoken, encoder, seed)
+    wordings = partial(wordings_of, corpus, landmarks, recent, encoder)
+    published, sweep = settings.clustering == "phrases", pd.DataFrame()
+    if kept := refresh(corpus, landmarks, recent, parent) if parent and not published else None:
+        clustering = Clustering(kept.labels, [])
+        clusters = apply_edits(kept.parent.clusters, edits)
+        own = kept.parent.trends[_OF_TRENDS].merge(clusters[["trend_id", "muted"]].drop_duplicates())
     else:
-        inherited = pd.factorize(earlier_ids, sort=True)[0] if parent and parent.same_method else None
-        clustering = cluster_documents(
-            corpus.vectors, landmarks, settings.most_trends, seed, inherited, others=other_seeds
-        )
+        earlier_ids = pd.Series(None, documents.index, dtype=object)
+        if parent:
+            earlier_ids = documents["document_id"].map(parent.members.set_index("document_id")["cluster_id"])
+        if published:
+            spoken = [own or [title.lower()] for own, title in zip(corpus.phrases, documents["title"], strict=True)]
+            clustering, sweep = cluster_phrases(spoken, encoder, seed)
+        else:
+            inherited = pd.factorize(earlier_ids, sort=True)[0] if parent and parent.same_method else None
+            most = settings.most_trends
+            clustering = cluster_documents(corpus.vectors, landmarks, most, seed, inherited, others=other_seeds)
+        clusters = _identify(corpus, clustering, wordings(clustering.labels), earlier_ids, parent)
+        clusters["twin_id"] = None if published else _twin_ids(clusters, corpus, clustering.labels, parent, encoder)
+        clusters = apply_edits(clusters, edits)
+        own = _trends_of(clusters, clustering.labels, wordings)
 
-    wordings = wordings_of(corpus, landmarks, recent, encoder, clustering.labels)
-    clusters = _identify(corpus, clustering, wordings, earlier_ids, parent)
-    clusters["twin_id"] = None if published else _twin_ids(clusters, corpus, clustering.labels, parent, encoder)
-    clusters = apply_edits(clusters, edits)
-    own = clusters[clusters["cluster_id"] == clusters["trend_id"]].reset_index(drop=True)
     labels = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[clustering.labels]
-    # The user's own name, or merge, is taken to fit.
-    own = own.assign(mixed=own["mixed"] & (own["trend_name"] == own["name"]), name=own["trend_name"])
-    if len(own) < len(clusters):
-        own["key_phrases"] = [words.key_phrases for words in wordings_of(corpus, landmarks, recent, encoder, labels)]
-
     strata, from_search = like_coverage(documents, clustering.labels, coverage.set_index("load_id"))
     members = documents.assign(
         label=labels,
         cluster_id=clusters["cluster_id"].to_numpy()[clustering.labels],
         stratum=strata,
-        closeness=_closeness(corpus, labels),
+        closeness=closeness(corpus.vectors, labels),
         recent=recent,
         stratum_is_search=from_search,
     )
     members["counted"] = in_field | ~decided_by_search(members)
     # By cluster and not by trend, so that an edit changes no measurement.
     comparison = compare(members.assign(label=clustering.labels), corpus.vectors, choose_periods(documents, end))
-    return Grouping(
-        corpus, landmarks, clustering, clusters, own, Known(members, corpus.vectors, end), comparison, sweep
-    )
+    known = Known(members, corpus.vectors, end)
+    return Grouping(corpus, landmarks, clustering, clusters, own, known, comparison, sweep, kept)
+
+
+def _trends_of(clusters: pd.DataFrame, labels: Labels, wordings: Callable[[Labels], list[Wording]]) -> pd.DataFrame:
+    own = clusters[clusters["cluster_id"] == clusters["trend_id"]].reset_index(drop=True)
+    # The user's own name, or merge, is taken to fit.
+    own = own.assign(mixed=own["mixed"] & (own["trend_name"] == own["name"]), name=own["trend_name"])
+    if len(own) < len(clusters):
+        merged = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[labels]
+        own["key_phrases"] = [words.key_phrases for words in wordings(merged)]
+    return own
 
 
 def _identify(
@@ -114,7 +116,7 @@ def _identify(
 ) -> pd.DataFrame:
     labels = clustering.labels
     earlier_names = parent.clusters.set_index("cluster_id")["name"].to_dict() if parent else {}
-    typical = pd.Series(_closeness(corpus, labels)).groupby(labels).idxmax()
+    typical = pd.Series(closeness(corpus.vectors, labels)).groupby(labels).idxmax()
     ids = lasting_ids(labels, earlier_ids, corpus.documents["document_id"][typical].tolist(), set(earlier_names))
     names = distinct_names(wordings, [earlier_names.get(cluster) for cluster in ids], np.bincount(labels).tolist())
     mixed = [is_mixed(name, wording) for name, wording in zip(names, wordings, strict=True)]
@@ -145,9 +147,3 @@ def _twin_ids(
         if joins not in inherited:
             twin_of[joins] = keeps
     return clusters["cluster_id"].map(twin_of)
-
-
-def _closeness(corpus: Corpus, labels: Labels) -> np.ndarray:
-    own = centres(corpus.vectors, labels)
-    cosines = [np.einsum("ij,ij->i", corpus.vectors[part], own[labels[part]]) for part in in_parts(len(labels))]
-    return np.concatenate(cosines).astype(float).round(4)

@@ -27,6 +27,7 @@ from techtrend.core.settings.patents import PatentSettings
 
 FEWEST_DOCUMENTS = 20
 _MANY_UNRANKED = 0.25
+_OF_SUBTOPICS = ["trend_id", "subtopic_id", "name", "mixed"]
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,16 @@ def find_trends(
     """Adds the sub-topics, the findings and the evidence to a grouping of at least FEWEST_DOCUMENTS."""
     corpus, known, comparison, own = grouping.corpus, grouping.known, grouping.comparison, grouping.trends
     members, end, clusters = known.documents.copy(deep=False), known.day, grouping.clusters
-    labels, parts = members["label"].to_numpy(), grouping.clustering.labels
-    if not (published := settings.clustering == "phrases"):
-        parts = split_clusters(corpus.vectors, parts, comparison.compared, seed)
-    wordings = partial(wordings_of, corpus, grouping.landmarks, members["recent"].to_numpy(), encoder)
-    members["subtopic"], subtopics = name_subtopics(parts, labels, own, wordings)
+    labels, published = members["label"].to_numpy(), settings.clustering == "phrases"
+    if kept := grouping.refresh:
+        members["subtopic"], subtopics = kept.subtopic, kept.parent.subtopics[_OF_SUBTOPICS]
+        agreement = own["trend_id"].map(kept.parent.trends.set_index("trend_id")["seed_agreement"])
+    else:
+        parts = grouping.clustering.labels
+        parts = parts if published else split_clusters(corpus.vectors, parts, comparison.compared, seed)
+        wordings = partial(wordings_of, corpus, grouping.landmarks, members["recent"].to_numpy(), encoder)
+        members["subtopic"], subtopics = name_subtopics(parts, labels, own, wordings)
+        agreement = seed_agreement(known, labels, grouping.clustering.other_seeds)
     members["subtopic_id"], members["period"] = members["subtopic"].map(subtopics["subtopic_id"]), comparison.period
 
     named, edit = own[["trend_id", "name", "mixed", "muted"]], partial(edit_findings, clusters=clusters, edits=edits)
@@ -86,7 +92,7 @@ def find_trends(
     files = coverage.set_index("load_id")["origin"].str.replace(r"^/.*/", "", regex=True).to_dict()
     weighed = evidence.weigh_evidence(trends, members, files, corpus.kind)
     trends = trends.join([evidence.describe_trends(members), weighed]).assign(
-        seed_agreement=seed_agreement(known, labels, grouping.clustering.other_seeds),
+        seed_agreement=agreement,
         status=trends["status"].mask(own["muted"], "muted"),
     )
 
@@ -103,7 +109,9 @@ def find_trends(
         phrase_map=by_id(phrase_map(corpus.phrase_uses, labels, encoder, plain=published)),
         top_classes=evidence.top_classes(members),
         cluster_sweep=grouping.sweep,
-        windows=_windows(members, end).assign(**changes.window, titles_only=corpus.titles_only),
+        windows=_windows(members, end).assign(
+            **changes.window, titles_only=corpus.titles_only, changed_since_clustered=kept.changed if kept else 0
+        ),
         subtopics=subtopics.join([changes.subtopics, of_subtopics]),
         findings=changes.findings.join(of_findings),
         finding_documents=changes.documents,

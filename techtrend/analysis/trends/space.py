@@ -29,7 +29,7 @@ class Space:
     def fit(cls, vectors: Vectors) -> "Space":
         origin = vectors.mean(axis=0)
         landmarks = points = unit(vectors - origin)
-        links = _links(landmarks, landmarks)
+        links = neighbours(landmarks, landmarks)
         links = links + links.T
         for _ in range(_ROUNDS):
             points = unit(links @ points)
@@ -37,7 +37,7 @@ class Space:
 
     def place(self, vectors: Vectors) -> Vectors:
         """Where other documents fall. They move nothing."""
-        return unit(_links(unit(vectors - self.origin), self.landmarks) @ self.points)
+        return unit(neighbours(unit(vectors - self.origin), self.landmarks) @ self.points)
 
     def points_of(self, vectors: Vectors, landmarks: NDArray[np.intp]) -> Vectors:
         """The points of all the `vectors`, whose rows `landmarks` this space was fitted on."""
@@ -72,7 +72,15 @@ def centres(vectors: Vectors, labels: Labels) -> Vectors:
     return unit(sums(vectors, labels, labels.max() + 1))
 
 
-def _links(vectors: Vectors, landmarks: Vectors) -> csr_array:
+def closeness(vectors: Vectors, labels: Labels) -> NDArray[np.float64]:
+    """Each vector's cosine to its own group's centre."""
+    own = centres(vectors, labels)
+    cosines = [np.einsum("ij,ij->i", vectors[part], own[labels[part]]) for part in in_parts(len(labels))]
+    return np.concatenate(cosines).astype(float).round(4)
+
+
+def neighbours(vectors: Vectors, landmarks: Vectors) -> csr_array:
+    """Vectors by landmarks: 1 for each one's ten nearest."""
     count = min(_NEIGHBOURS, 1 + len(landmarks) // 10)
     nearest = np.vstack(
         [_largest(vectors[part] @ landmarks.T, count) for part in in_parts(len(vectors), _ROWS_AT_ONCE)]

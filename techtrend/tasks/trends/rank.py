@@ -8,13 +8,14 @@ from techtrend.analysis.findings.novelty import novelty
 from techtrend.analysis.trends.attention import NEWS_YEARS, news_beside, news_only_themes
 from techtrend.analysis.trends.clusters import OTHER_SEEDS
 from techtrend.analysis.trends.corpus import Corpus
-from techtrend.analysis.trends.grouping import Grouping, Parent, group_documents
+from techtrend.analysis.trends.grouping import Grouping, group_documents
 from techtrend.analysis.trends.lineage import list_changes
 from techtrend.analysis.trends.pipeline import FEWEST_DOCUMENTS, Ranking, find_trends
+from techtrend.analysis.trends.refresh import Parent
 from techtrend.core.companies import known_companies
 from techtrend.core.documents import PAPERS, DocumentKind
 from techtrend.core.edits import Edits, load_edits
-from techtrend.core.fingerprint import fingerprint
+from techtrend.core.fingerprint import code_fingerprint, fingerprint
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.core.tables import trends as tables
@@ -32,6 +33,7 @@ from techtrend.tasks.trends.dossiers import add_dossiers
 from techtrend.tasks.trends.research import add_research
 
 _SHAPING_SETTINGS = {"phrase_rule", "phrases", "diversity", "clustering", "most_trends"}
+_CLUSTERING_CODE = ("analysis/phrases", "analysis/trends")
 _NEARLY_ALL = 0.95
 
 
@@ -50,20 +52,23 @@ def rank_trends(context: Context) -> Step:
         before = context.results(tables.TREND_WINDOWS, earlier=True)
         # A scope that turns from papers to patents starts afresh.
         before = before[before["document_kind"] == selection.kind.name]
-        members = _earlier(context, tables.TREND_PATENTS)
+        clustered_with = fingerprint(method, choices, code_fingerprint(*_CLUSTERING_CODE))
+        parent = _parent(context, before.iloc[0], method, clustered_with) if len(before) else None
         if len(used) >= FEWEST_DOCUMENTS:
-            clusters = _earlier(context, tables.TREND_CLUSTERS)
-            parent = Parent(members, clusters, before["method"][0] == method) if len(before) else None
             corpus, ranking = rank_documents(context, selection.kind, used, edits, parent)
             grants_only = "granted_only" in used and used["granted_only"].mean() >= _NEARLY_ALL
             found |= _by_table(ranking)
             found[tables.TREND_WINDOWS] = ranking.windows.assign(
-                method=method, choices=choices, grants_only=grants_only, document_kind=selection.kind.name
+                method=method,
+                choices=choices,
+                clustered_with=clustered_with,
+                grants_only=grants_only,
+                document_kind=selection.kind.name,
             )
             step.notices += ranking.notices
-        if len(before):
+        if parent:
             now = found[tables.TRENDS], found[tables.TREND_PATENTS]
-            changes = list_changes(*now, _earlier(context, tables.TRENDS), members, selection.kind)
+            changes = list_changes(*now, parent.trends, parent.members, selection.kind)
             cause = "data" if (before["method"][0], before["choices"][0]) == (method, choices) else "settings"
             found[tables.TREND_CHANGES] = changes.assign(cause=cause, since_date=before["as_of_date"][0])
             # Results that were stored before there were findings are nothing to compare with.
@@ -120,6 +125,14 @@ def _fingerprints(context: Context, edits: Edits) -> tuple[str, str]:
     settings = context.settings
     method = fingerprint(settings.encoder, settings.seed, settings.patents.model_dump(include=_SHAPING_SETTINGS))
     return method, fingerprint(settings.patents, edits, settings.watchlist, settings.fields.get(context.field or ""))
+
+
+def _parent(context: Context, window: pd.Series, method: str, clustered_with: str) -> Parent:
+    members, clusters, trends, subtopics = (
+        _earlier(context, table) for table in (tables.TREND_PATENTS, tables.TREND_CLUSTERS, tables.TRENDS, SUBTOPICS)
+    )
+    changed = int(window["changed_since_clustered"]) if window["clustered_with"] == clustered_with else None
+    return Parent(members, clusters, trends, subtopics, window["method"] == method, changed)
 
 
 def _earlier(context: Context, table: Table) -> pd.DataFrame:

@@ -30,6 +30,8 @@ _STATEMENTS = """
     ALTER TABLE computed.trend_windows ADD COLUMN overall_growth DOUBLE;
     ALTER TABLE computed.trend_windows ADD COLUMN documents_needed INTEGER;
     ALTER TABLE computed.trend_windows ADD COLUMN titles_only BOOLEAN;
+    ALTER TABLE computed.trend_windows ADD COLUMN clustered_with VARCHAR;
+    ALTER TABLE computed.trend_windows ADD COLUMN changed_since_clustered INTEGER;
     ALTER TABLE computed.trend_patents ADD COLUMN subtopic_id VARCHAR;
     ALTER TABLE computed.trend_patents ADD COLUMN period VARCHAR;
     ALTER TABLE computed.trend_clusters ADD COLUMN twin_id VARCHAR;
