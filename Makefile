@@ -18,8 +18,12 @@ lint: .venv/installed
 docs: .venv/installed
 	$(BIN)/python -m techtrend.storage.dictionary > docs/tables.md
 
-bench: .venv/installed .venv-peers/installed
-	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python $(PARTS)
+bench: .venv/installed .venv-peers/installed build/released
+	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python --released build/released $(PARTS)
+
+build/released:
+	mkdir -p $@
+	git archive 3dd1d34 techtrend | tar --extract --directory $@
 
 .venv-peers/installed: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv .venv-peers

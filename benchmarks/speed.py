@@ -1,7 +1,7 @@
-"""Times techtrend beside its peers: whole processes, one after another, on the same input and cores.
+"""Times techtrend beside its peers and its last release: whole processes, in turn, on the same input and cores.
 
-    make bench                             # everything; the published recipe alone takes over ten minutes
-    make bench PARTS="trends start"
+    make bench                             # everything, in about an hour
+    make bench PARTS="trends refresh"
 
 It needs TECHTREND_TEST_DATA, and an otherwise idle machine.
 """
@@ -9,10 +9,12 @@ It needs TECHTREND_TEST_DATA, and an otherwise idle machine.
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -23,23 +25,47 @@ import techtrend
 from techtrend.analysis.phrases.key_phrases import shortlists
 from techtrend.core.settings import Settings
 from techtrend.pretrained.embedding import MINILM, embed, embed_reference
-from techtrend.pretrained.tagger import load_tagger, locate_tagger
+from techtrend.pretrained.tagger import locate_tagger
+from techtrend.pretrained.window_tagger import tag_words
 
 HERE, DATA = Path(__file__).resolve().parent, Path(os.environ["TECHTREND_TEST_DATA"])
 TRIALS, PRICES_AS_OF = 10, "2022-12-30"
+UNSEEN = ["patents/nvidia.parquet", "patents/lens"] + [
+    f"histories/patents/{name}.parquet"
+    for name in ("baseball", "drones-derwent", "energy-recovery", "neural-network", "nuclear-g21")
+]
 MONTHS_AHEAD = {21: 1, 63: 3, 250: 12}
 
 
 def seconds(*command, cwd=None):
     started = time.perf_counter()
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=cwd)
+    # Python looks in the working folder first, so that decides whose code `-m techtrend` runs.
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=cwd or HERE.parent)
     if done.returncode:
         sys.exit(done.stderr)
     return time.perf_counter() - started
 
 
 def ours(work, folder, *arguments):
-    return seconds(sys.executable, HERE / "peers/ours.py", work, folder, *arguments)
+    return seconds(sys.executable, "-m", "benchmarks.peers.ours", work, folder, *arguments)
+
+
+def command(code, home, *arguments):
+    return seconds(sys.executable, "-m", "techtrend", "--home", home, *arguments, cwd=code)
+
+
+def beside_the_release(work, folder, prepare, *arguments, repeats=1):
+    """The least time of each for one command, always on a new copy of the home that `prepare(run)` has made."""
+    times = {}
+    for name, code in {"own": HERE.parent, "released": options.released}.items():
+        home, copy = folder / name, folder / "copy"
+        prepare(partial(command, code, home))
+        for _ in range(repeats):
+            shutil.copytree(home, copy)
+            times[name] = min(command(code, copy, *arguments), times.get(name, np.inf))
+            shutil.rmtree(copy)
+        shutil.rmtree(home)
+    show(work, times["own"], "the release", times["released"])
 
 
 def theirs(work, folder, *arguments):
@@ -52,7 +78,7 @@ def show(work, own, peer, other, quality=""):
 
 def abstracts(folder, sources, count):
     """The newest `count` families with distinct English abstracts, as a plain table."""
-    techtrend.ingest("patents", *(DATA / "patents" / source for source in sources), home=folder / "source")
+    techtrend.ingest("patents", *(DATA / source for source in sources), home=folder / "source")
     query = f"""FROM (
         SELECT DISTINCT ON (abstract) patent_id, title, abstract, publication_date, applicants, cpc FROM families
         WHERE abstract IS NOT NULL AND english_title AND NOT design AND len(cpc) > 0 ORDER BY abstract, patent_id
@@ -60,31 +86,79 @@ def abstracts(folder, sources, count):
     return techtrend.sql(query, home=folder / "source").to_frame()
 
 
+@cache
+def many_abstracts():
+    """The newest first. The static vectors were fitted on the random grants, so those only make up the number."""
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        unseen = abstracts(Path(one), UNSEEN, 20_200)
+        rest = abstracts(Path(other), ["histories/patents/uspto-random-10k.parquet"], 20_200 - len(unseen))
+    return pd.concat([unseen, rest], ignore_index=True)
+
+
 def trends(folder):
-    patents = abstracts(folder, ["nvidia.parquet", "lens"], 5050)
-    patents[:50].to_parquet(folder / "new.parquet")
-    (patents := patents[50:]).to_parquet(folder / "patents.parquet")
-    own, other = ours("trends", folder), theirs("bertopic", folder)
-    query = "SELECT unnest(patent_ids), trend_id FROM families JOIN trend_patents USING (family_id)"
-    labels = patents["patent_id"].map(dict(techtrend.sql(query, home=folder / "home").rows)).fillna("none")
-    truth = [codes[0].partition("/")[0] for codes in patents["cpc"]]
-    agreement = [
-        adjusted_mutual_info_score(truth, x) for x in (labels, json.loads((folder / "theirs.json").read_text()))
-    ]
-    show("Trends, 5,000 abstracts", own, "BERTopic", other, "AMI with CPC {:.3f} against {:.3f}".format(*agreement))
-    show("Trends again after 1% more", ours("trends", folder, "new.parquet"), "the first run", own)
+    theirs("distil", folder)
+    many_abstracts()[:500].to_parquet(folder / "patents.parquet")
+    # Once before the clock starts, so that Numba and Python have compiled what they keep.
+    theirs("bertopic", folder, "static")
+    for count in options.sizes or (2_000, 20_000):
+        (patents := many_abstracts()[:count]).to_parquet(folder / "patents.parquet")
+        truth = [codes[0].partition("/")[0] for codes in patents["cpc"]]
+        own = ours("trends", folder)
+        query = "SELECT unnest(patent_ids), trend_id FROM families JOIN trend_patents USING (family_id)"
+        labels = patents["patent_id"].map(dict(techtrend.sql(query, home=folder / "home").rows)).fillna("none")
+        shutil.rmtree(folder / "home")
+        for model in ("static", "MiniLM"):
+            other, topics = theirs("bertopic", folder, model), json.loads((folder / "theirs.json").read_text())
+            agreement = (adjusted_mutual_info_score(truth, found) for found in (labels, topics))
+            quality = "AMI with CPC {:.3f} against {:.3f}".format(*agreement)
+            show(f"Trends, {count:,} abstracts", own, f"BERTopic, {model}", other, quality)
+
+
+def refresh(folder):
+    def prepare(run):
+        run("ingest", "patents", folder / "old.parquet")
+        run("trends", "--all")
+        run("ingest", "patents", folder / "new.parquet")
+
+    for count in options.sizes or (5_000, 20_000):
+        patents = many_abstracts()[: count + count // 100]
+        patents[count // 100 :].to_parquet(folder / "old.parquet")
+        patents[: count // 100].to_parquet(folder / "new.parquet")
+        beside_the_release(f"Trends after 1% more of {count:,}", folder, prepare, "trends", "--all", repeats=3)
+
+
+def chain(folder):
+    def prepare(run):
+        run("ingest", "news", DATA / "news/hn-2020-2022.parquet", DATA / "news/hn-2022-2026.parquet")
+        run("ingest", "prices", DATA / "prices/tech")
+        run("ingest", "patents", DATA / "patents/nvidia.parquet", DATA / "patents/lens")
+
+    beside_the_release("The whole run", folder, prepare, "run", "--offline", "--as-of", "2024-03-08")
+
+
+def backtest(folder):
+    def load(run):
+        run("ingest", "patents", DATA / "patents/nvidia.parquet")
+
+    def load_and_rank(run):
+        load(run)
+        run("trends", "--all")
+
+    dates = "backtest", "trends", "--since", 2012, "--until", 2021
+    beside_the_release("A backtest at ten dates, empty cache", folder, load, *dates)
+    beside_the_release("The same after `trends`", folder, load_and_rank, *dates)
 
 
 def phrases(folder):
-    patents = abstracts(folder, ["nvidia.parquet", "lens"], 5000)
+    patents = many_abstracts()[:5000]
     texts = (patents["title"] + "\n" + patents["abstract"]).tolist()
-    listed = zip(texts, shortlists(texts, load_tagger(), Settings().patents), strict=True)
+    listed = zip(texts, shortlists(texts, tag_words, Settings().patents.phrases), strict=True)
     (folder / "shortlists.json").write_text(json.dumps([[text, *found] for text, found in listed if found.phrases]))
     show("Key phrases, 5,000 abstracts", ours("phrases", folder), "KeyBERT, batched", theirs("keybert", folder))
 
 
 def recipe(folder):
-    abstracts(folder, ["nvidia.parquet"], 1678).to_parquet(folder / "patents.parquet")
+    abstracts(folder, ["patents/nvidia.parquet"], 1678).to_parquet(folder / "patents.parquet")
     embed(Settings().under("paper").encoder, "cpu", ["Downloaded before the clock starts."])
     own = ours("trends", folder)
     show("Trends, 1,678 abstracts", own, "the published recipe", theirs("recipe", folder, locate_tagger()))
@@ -130,12 +204,14 @@ def start(folder):
         print(f"{command[0]}: {own:.3f} s; importing duckdb: {bare:.3f} s; {own / bare:.1f} times as long", flush=True)
 
 
-PARTS = {part.__name__: part for part in (start, counting, trends, phrases, outlook, recipe)}
+PARTS = {part.__name__: part for part in (start, counting, trends, refresh, chain, backtest, phrases, outlook, recipe)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=" ".join(PARTS))
     parser.add_argument("--peers", type=lambda path: Path(path).absolute(), help="the Python that has the peers")
+    parser.add_argument("--released", type=lambda path: Path(path).absolute(), help="a copy of the released code")
+    parser.add_argument("--sizes", type=int, nargs="+", help="numbers of abstracts, up to 20,000")
     options = parser.parse_args()
     # Both sides find their models already downloaded.
     embed(MINILM, "cpu", ["text"])

@@ -1,4 +1,4 @@
-"""Our side of `make bench`, each from files to an answer in one process: `python ours.py WORK FOLDER [ARGUMENT]`."""
+"""Our side of `make bench`, each from files to an answer in one process. It takes WORK FOLDER [ARGUMENT]."""
 
 import json
 import sys
@@ -7,20 +7,21 @@ from pathlib import Path
 import techtrend
 
 
-def trends(folder, file="patents.parquet"):
-    techtrend.ingest("patents", folder / file, home=folder / "home")
+def trends(folder):
+    techtrend.ingest("patents", folder / "patents.parquet", home=folder / "home")
     techtrend.trends(all=True, home=folder / "home")
 
 
 def phrases(folder):
     from techtrend.analysis.phrases.key_phrases import Shortlist
-    from techtrend.analysis.trends.corpus import read_texts
+    from techtrend.analysis.phrases.records import make_records
     from techtrend.core.settings import Settings
-    from techtrend.pretrained.encoder import CachedEncoder
+    from techtrend.pretrained.static import embed_static
 
-    listed, settings = json.loads((folder / "shortlists.json").read_text()), Settings()
-    texts, shortlists = [text for text, *_ in listed], [Shortlist(*shortlist) for _, *shortlist in listed]
-    read_texts(texts, shortlists, CachedEncoder(settings.encoder, folder / "cache"), settings.patents)
+    listed = json.loads((folder / "shortlists.json").read_text())
+    for start in range(0, len(listed), 500):
+        texts, shortlists = zip(*((text, Shortlist(*own)) for text, *own in listed[start : start + 500]), strict=True)
+        make_records(texts, shortlists, embed_static, Settings().patents)
 
 
 def outlook(folder, trials, as_of):

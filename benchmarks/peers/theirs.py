@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 MINILM, MPNET = "sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-mpnet-base-v2"
+STATIC = Path(sys.prefix, "minilm-model2vec")
 
 
 def texts_in(path):
@@ -16,10 +17,19 @@ def texts_in(path):
     return (patents["title"] + ". " + patents["abstract"]).tolist()
 
 
-def bertopic(folder):
-    from bertopic import BERTopic
+def distil(_folder):
+    if not STATIC.exists():
+        from model2vec.distill import distill
 
-    topics, _ = BERTopic(embedding_model=MINILM).fit_transform(texts_in(folder / "patents.parquet"))
+        distill(MINILM).save_pretrained(STATIC)
+
+
+def bertopic(folder, model="MiniLM"):
+    from bertopic import BERTopic
+    from model2vec import StaticModel
+
+    embedder = StaticModel.from_pretrained(STATIC) if model == "static" else MINILM
+    topics, _ = BERTopic(embedding_model=embedder).fit_transform(texts_in(folder / "patents.parquet"))
     (folder / "theirs.json").write_text(json.dumps([int(topic) for topic in topics]))
 
 
@@ -84,5 +94,7 @@ def neuralforecast(folder, trials):
 
 
 if __name__ == "__main__":
-    work = {function.__name__: function for function in (bertopic, keybert, recipe, neuralforecast)}[sys.argv[1]]
+    work = {function.__name__: function for function in (distil, bertopic, keybert, recipe, neuralforecast)}[
+        sys.argv[1]
+    ]
     work(Path(sys.argv[2]), *sys.argv[3:])

@@ -6,13 +6,15 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
+import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client
 
 import techtrend
+from techtrend.analysis.trends.clusters import cluster_documents
 from techtrend.core.home import Home
 from techtrend.tasks.runtime.dask_map import ClusterError, ClusterMap
 
@@ -70,6 +72,11 @@ def test_workers_give_the_local_results_even_when_one_is_killed(home, world, loa
         threading.Thread(target=kill_one_once_both_are_busy, daemon=True).start()
         on_workers = results(remote)
         assert doomed.poll() is not None
+        # The sample is too small for any document to be left out of the landmarks.
+        vectors, landmarks = np.random.default_rng(0).standard_normal((900, 16), np.float32), np.arange(300)
+        with closing(ClusterMap(address)) as cluster:
+            placed = cluster_documents(vectors, landmarks, 10, 0, map=cluster).labels
+    assert np.array_equal(placed, cluster_documents(vectors, landmarks, 10, 0).labels)
     for view, local in results(home).items():
         assert len(local)
         pd.testing.assert_frame_equal(on_workers[view], local, obj=view)

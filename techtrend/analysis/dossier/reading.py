@@ -16,8 +16,8 @@ TO_READ = 10
 _NEAR_COPY = 0.9
 _WEIGHT_OF_VARIETY, _SAME_ORGANISATION = 0.5, 0.1
 _CORE_PART, _FEWEST_NAMED = 0.25, 3
-_SHOWN = ["document_id", "source_id", "title", "publication_date", "url", "cited_by", "family_size", "legal_status"]
-COLUMNS = ["rank", "reason", "organisation", *_SHOWN]
+SHOWN = ["document_id", "source_id", "title", "publication_date", "url", "cited_by", "family_size", "legal_status"]
+COLUMNS = ["rank", "reason", "organisation", *SHOWN]
 
 Candidates = Iterator[tuple[int, str]]
 """Rows, the best first, each with the reason to read it."""
@@ -33,7 +33,7 @@ def choose_reading(
     """
     if documents.empty:
         return pd.DataFrame(columns=COLUMNS)
-    documents = documents.reset_index(drop=True).reindex(columns=[*_SHOWN, "company", "companies", "period"])
+    documents = documents.reset_index(drop=True).reindex(columns=[*SHOWN, "company", "companies", "period"])
     typicality = vectors @ unit(vectors.mean(axis=0, keepdims=True))[0]
     core = documents[named | (typicality >= np.quantile(typicality, 1 - _CORE_PART))]
     typical = core.iloc[np.argsort(-(typicality + 0.1 * named)[core.index], kind="stable")]

@@ -15,7 +15,8 @@ from techtrend.core.interfaces import Vectors
 FALSE_DISCOVERY_RATE = 0.1
 _NEAR_COPY = 0.92
 _BATCH_DAYS = 365
-_ROWS_AT_ONCE = 2_000
+# Copies are looked for this far to each side, in order of publication, so that the work grows with n and not n².
+_ROWS_AT_ONCE = 1_000
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,12 @@ class Comparison:
         return np.array([None, "before", "recent"])[self.before + 2 * self.recent]
 
 
-def compare(members: pd.DataFrame, vectors: Vectors, periods: Periods) -> Comparison:
-    """`members` have a publication_date, abstract, company, label, stratum and counted."""
+def compare(members: pd.DataFrame, vectors: Vectors, periods: Periods, evidence: NDArray | None = None) -> Comparison:
+    """`members` have a publication_date, abstract, company, label, stratum and counted. `evidence` may be known."""
     compared = comparable(members, periods)
     recent = compared & periods.recent(members["publication_date"])
     filer = pd.factorize(members["company"])[0]
-    evidence = _evidence(members, vectors, filer, compared)
+    evidence = _evidence(members, vectors, filer, compared) if evidence is None else evidence * compared
     strata = 2 * members["stratum"].to_numpy() + members["abstract"].notna().to_numpy()
     part = np.bincount(strata, evidence * recent) / np.maximum(np.bincount(strata, evidence), 1e-9)
     # A stratum that lies in one period says nothing about change.
@@ -121,7 +122,8 @@ def _evidence(members: pd.DataFrame, vectors: Vectors, filer: NDArray, compared:
         if len(places) == 1:
             continue
         for start in range(0, len(places), _ROWS_AT_ONCE):
-            own, others = rows[places[start : start + _ROWS_AT_ONCE]], rows[places]
+            own = rows[places[start : start + _ROWS_AT_ONCE]]
+            others = rows[places[max(start - _ROWS_AT_ONCE, 0) : start + 2 * _ROWS_AT_ONCE]]
             near = (vectors[own] @ vectors[others].T > _NEAR_COPY) & (abs(days[own, None] - days[others]) < _BATCH_DAYS)
             copies[own] = np.maximum(near.sum(axis=1), 1)
     return compared * (1 + np.log(copies)) / copies

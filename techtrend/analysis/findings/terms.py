@@ -52,9 +52,7 @@ def find_terms(corpus: Corpus, compared: NDArray[np.bool_]) -> Terms:
     for term, phrase in zip(term_of.tolist(), phrases.distinct[written.index], strict=True):
         names[term].append(phrase)
 
-    titles = [
-        _spelled_out(text.partition("\n")[0], corpus.glossary.acronyms) for text in corpus.documents["text"].tolist()
-    ]
+    titles = [_spelled_out(text.partition("\n")[0], corpus.glossary.acronyms) for text in corpus.documents["text"]]
     in_title, within = Spans.of(titles).holding(keys), spans.holding(keys)
     documents = (in_title + by_phrase @ within).sign().T.tocsr()
     uses, titled = documents @ counted, counted @ in_title

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from techtrend.analysis.forecast.known import EARLIER, RECENT, Groups
+from techtrend.analysis.forecast.known import EARLIER, RECENT, Groups, Known
 from techtrend.analysis.trends.growth import WINDOW_YEARS
-from techtrend.analysis.trends.space import one_hot
+from techtrend.analysis.trends.space import in_parts, one_hot
 
 Feature = Callable[[Groups], NDArray]
 """Gives one number for each group."""
@@ -24,13 +24,13 @@ def drift(groups: Groups) -> NDArray:
     This pools the evidence of related groups, which a group's own counts cannot.
     """
     rows = groups.known.rows_of(8)
-    return _drift(groups, rows, pd.Series(-groups.known.age[rows]).rank().to_numpy(), penalty=25)
+    return _drift(groups, "drift", rows, pd.Series(-groups.known.age[rows]).rank().to_numpy(), penalty=25)
 
 
 def latest_drift(groups: Groups) -> NDArray:
     """The same for the direction in which the last year or two differ from the years before."""
     rows = groups.known.rows_of(6)
-    return _drift(groups, rows, np.exp(-groups.known.age[rows]), penalty=10)
+    return _drift(groups, "latest drift", rows, np.exp(-groups.known.age[rows]), penalty=10)
 
 
 def momentum(groups: Groups) -> NDArray:
@@ -94,13 +94,28 @@ def feature_table(groups: Groups, names: Iterable[str]) -> pd.DataFrame:
     return pd.DataFrame({name: (BASELINES | FEATURES)[name](groups) for name in names})
 
 
-def _drift(groups: Groups, rows: NDArray[np.intp], recency: NDArray, penalty: float) -> NDArray:
-    """The group's mean fitted value in a ridge regression of the `rows`' standardised recency on their subjects."""
-    known = groups.known
-    subjects, target = known.within_strata(known.subjects[rows], rows), known.within_strata(recency, rows)
-    gram = subjects.T @ subjects + penalty * np.eye(subjects.shape[1])
-    direction = np.linalg.solve(gram, subjects.T @ (target / _spread(target)).astype(np.float32))
-    return groups.lean(known.subjects @ direction.astype(np.float32), prior=3)
+def _drift(groups: Groups, name: str, rows: NDArray[np.intp], recency: NDArray, penalty: float) -> NDArray:
+    if name not in groups.known.fits:
+        groups.known.fits[name] = _fitted_recency(groups.known, rows, recency, penalty)
+    return groups.lean(groups.known.fits[name], prior=3)
+
+
+def _fitted_recency(known: Known, rows: NDArray[np.intp], recency: NDArray, penalty: float) -> NDArray:
+    """Each document's value in a ridge regression of the `rows`' standardised recency on their subjects."""
+    target, width = known.within_strata(recency, rows), known.vectors.shape[1]
+    target, strata = (target / _spread(target)).astype(np.float32), known.strata.max() + 1
+    gram, moments, totals = penalty * np.eye(width), np.zeros(width), np.zeros((strata, width))
+    for part in in_parts(len(rows)):
+        subjects = known.subjects(rows[part])
+        gram += subjects.T @ subjects
+        moments += subjects.T @ target[part]
+        totals += one_hot(known.strata[rows[part]], strata) @ subjects
+    # This centres the subjects within each stratum.
+    gram -= totals.T @ (totals / np.maximum(np.bincount(known.strata[rows], minlength=strata), 1)[:, None])
+    direction, fitted = np.linalg.solve(gram, moments).astype(np.float32), np.zeros(len(known))
+    for part in in_parts(len(rows)):
+        fitted[rows[part]] = known.subjects(rows[part]) @ direction
+    return fitted
 
 
 def _leading_part(groups: Groups) -> NDArray:

@@ -1,6 +1,6 @@
 """What was public on a day, and the groups of its documents that are to be forecast."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -39,6 +39,8 @@ class Known:
     documents: pd.DataFrame
     vectors: Vectors
     day: pd.Timestamp
+    fits: dict[str, NDArray] = field(default_factory=dict, compare=False)
+    """What features have fitted to all the documents, so that each set of groups need not fit it again."""
 
     def _column(self, name: str, default: float) -> NDArray:
         return self.documents[name].to_numpy() if name in self.documents else np.full(len(self), default)
@@ -79,12 +81,14 @@ class Known:
         """Documents by stratum and year."""
         return self.cells.sum(axis=0).reshape(-1, YEARS)
 
+    def subjects(self, rows: NDArray[np.intp]) -> Vectors:
+        """Unit vectors of what sets each of these documents apart from its stratum."""
+        return unit(self.vectors[rows] - self._usual_vectors[self.strata[rows]])
+
     @cached_property
-    def subjects(self) -> Vectors:
-        """Unit vectors of what sets each document apart from its stratum. Zero for one that is too old or uncounted."""
-        rows, subjects = self.rows_of(YEARS), np.zeros_like(self.vectors)
-        subjects[rows] = unit(self.within_strata(self.vectors[rows], rows))
-        return subjects
+    def _usual_vectors(self) -> Vectors:
+        strata = one_hot(np.where((self.year < YEARS) & self.counted, self.strata, -1), self.strata.max() + 1)
+        return strata @ self.vectors / np.maximum(strata.sum(axis=1), 1)[:, None]
 
     def rows_of(self, years: int) -> NDArray[np.intp]:
         """The counted documents of the last so many years."""

@@ -4,7 +4,7 @@ A record depends on no other text. It is three lines: phrases between tabs, acro
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -47,14 +47,21 @@ def make_records(
 class Records:
     """Many records, by column."""
 
-    def __init__(self, records: Sequence[bytes]) -> None:
-        lines = [record.split(b"\n", 2) for record in records]
-        self.phrases = pc.split_pattern(pa.array([own[0] or None for own in lines], pa.large_string()), "\t")
-        self.definitions: dict[int, dict[str, str]] = {
-            row: json.loads(own[1]) for row, own in enumerate(lines) if own[1]
-        }
+    def __init__(self, batches: Iterable[Sequence[bytes]], count: int) -> None:
+        """There are `count` records in all. They come in batches, so that they are never held twice."""
+        self.definitions: dict[int, dict[str, str]] = {}
         """By row, for the texts that define an acronym."""
-        self._vectors = np.frombuffer(b"".join(own[2] for own in lines), np.int8).reshape(len(records), 2, -1)
+        phrases, start = [], 0
+        for records in batches:
+            lines = [record.split(b"\n", 2) for record in records]
+            phrases.append(pc.split_pattern(pa.array([own[0] or None for own in lines], pa.large_string()), "\t"))
+            self.definitions |= {row: json.loads(own[1]) for row, own in enumerate(lines, start) if own[1]}
+            vectors = np.frombuffer(b"".join(own[2] for own in lines), np.int8).reshape(len(records), 2, -1)
+            if not start:
+                self._vectors = np.empty((count, *vectors.shape[1:]), np.int8)
+            self._vectors[start : start + len(records)] = vectors
+            start += len(records)
+        self.phrases = pa.concat_arrays(phrases)
 
     def text_vectors(self, rows: slice | NDArray = slice(None)) -> Vectors:
         return _directions(self._vectors[rows, 0])

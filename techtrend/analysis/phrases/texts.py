@@ -17,16 +17,17 @@ _GIST_WORDS = 50
 _LONGEST_TEXT = 4_000
 
 
-def prose(documents: pd.DataFrame) -> list[str]:
+def prose(documents: pd.DataFrame) -> pd.Series:
     """Title and abstract, a line each. A title that is not in English is left out."""
-    titles = documents["title"].where(documents["english_title"], "")
-    pairs = zip(titles.tolist(), documents["abstract"].fillna("").tolist(), strict=True)
-    return [f"{' '.join(title.split())}\n{abstract}"[:_LONGEST_TEXT] for title, abstract in pairs]
+    titles = documents["title"].where(documents["english_title"].astype(bool), "")
+    lines = pd.Series([" ".join(title.split()) + "\n" for title in titles.tolist()], documents.index, dtype="str")
+    texts = lines + documents["abstract"].astype("str").fillna("")
+    return texts.str[:_LONGEST_TEXT] if (texts.str.len() > _LONGEST_TEXT).any() else texts
 
 
 def document_texts(documents: pd.DataFrame) -> list[str]:
     """What is embedded for each row of the `documents` view."""
-    return [gist(text) for text in prose(documents)]
+    return [gist(text) for text in prose(documents).tolist()]
 
 
 def title_of(text: str) -> str:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from techtrend.analysis.trends.space import Labels, Space, centres, sums, unit
-from techtrend.core.interfaces import Vectors
+from techtrend.analysis.trends.space import Labels, Space, centres, one_hot, sums, unit
+from techtrend.core.interfaces import Map, Vectors
 
 OTHER_SEEDS = 3
 _FEWEST_LANDMARKS, _MOST_LANDMARKS = 1_000, 12_000
@@ -65,15 +66,19 @@ def cluster_documents(
     inherited: Labels | None = None,
     *,
     others: int = OTHER_SEEDS,
+    map: Map = map,
 ) -> Clustering:
     """`inherited` holds each document's earlier cluster, or -1 for a document that is new. It needs `others`."""
-    space = Space.fit(vectors[landmarks])
-    points = space.points_of(vectors, landmarks)
+    shaping = vectors[landmarks]
+    space = Space.fit(shaping)
+    mixtures = space.mixtures(vectors, landmarks, map)
     generators = np.random.default_rng(seed).spawn(1 + others)
-    fresh = [_fresh_centres(space.points, vectors[landmarks], most, generator) for generator in generators]
-    labels, *other_seeds = (_renumbered((points @ found.T).argmax(axis=1)) for found in fresh)
+    fresh = [_fresh_centres(space.points, shaping, most, generator) for generator in generators]
+    labels, *other_seeds = (_renumbered((mixtures @ (space.points @ found.T)).argmax(axis=1)) for found in fresh)
     if inherited is not None and (inherited[landmarks] >= 0).mean() >= 0.5:
-        labels = _carry_on(points, vectors, landmarks, inherited, fresh)
+        labels = _carry_on(space.points, mixtures, landmarks, inherited, fresh)
+        totals = one_hot(labels) @ mixtures @ space.points, one_hot(labels) @ vectors
+        labels = _merged(totals, labels, len(labels), _INHERITED)
     return Clustering(labels, other_seeds)
 
 
@@ -82,7 +87,8 @@ def _fresh_centres(points: Vectors, vectors: Vectors, most: int, generator: np.r
     root = math.sqrt(len(points))
     starts = generator.choice(len(points), min(int(2.5 * root), len(points)), replace=False)
     labels = _k_means(points, points[starts], rounds=6)
-    labels = _merged(points, vectors, labels, min(most, round(1.1 * root)), _FRESH)
+    totals = one_hot(labels) @ points, one_hot(labels) @ vectors
+    labels = _merged(totals, labels, min(most, round(1.1 * root)), _FRESH)
     return centres(points, _k_means(points, centres(points, labels), rounds=3))
 
 
@@ -93,13 +99,15 @@ def _k_means(points: Vectors, start: Vectors, rounds: int) -> Labels:
     return labels
 
 
-def _merged(points: Vectors, vectors: Vectors, labels: Labels, most: int, limits: _Sameness) -> Labels:
-    """Join groups that are one technology; then, by Ward's rule, those that are too small or too many."""
+def _merged(totals: tuple[Vectors, Vectors], labels: Labels, most: int, limits: _Sameness) -> Labels:
+    """Join groups that are one technology; then, by Ward's rule, those that are too small or too many.
+
+    `totals` are the sums of each group's points, and of its vectors.
+    """
     count = labels.max() + 1
     size, target = np.bincount(labels).astype(float), np.arange(count)
     # Products of the groups' sums, which a merge only adds up.
-    totals = (sums(rows, labels, count).astype(float) for rows in (points, vectors))
-    smooth, raw = (total @ total.T for total in totals)
+    smooth, raw = (total.astype(float) @ total.T for total in totals)
     while (live := np.flatnonzero(size)).size > 1:
         n, block = size[live], np.ix_(live, live)
         likeness, raw_likeness = smooth[block] / np.outer(n, n), raw[block] / np.outer(n, n)
@@ -128,24 +136,21 @@ def _merged(points: Vectors, vectors: Vectors, labels: Labels, most: int, limits
 
 
 def _carry_on(
-    points: Vectors, vectors: Vectors, landmarks: NDArray[np.intp], inherited: Labels, fresh: list[Vectors]
+    points: Vectors, mixtures: csr_array, landmarks: NDArray[np.intp], inherited: Labels, fresh: list[Vectors]
 ) -> Labels:
     """Keep the earlier clusters, and add each one that every seed finds and that none of them resembles."""
-    shaping = np.full(len(points), -1)
-    shaping[landmarks] = inherited[landmarks]
-    earlier = unit(sums(points, shaping, inherited.max() + 1))
+    earlier = unit(sums(points, inherited[landmarks], inherited.max() + 1))
     found, *others = fresh
     outgrown = len(earlier) < 0.7 * len(found)
     unknown = (found @ earlier.T).max(axis=1) < (0.9 if outgrown else 0.7)
     reproduced = np.min([(found @ other.T).max(axis=1) for other in others], axis=0) > 0.9
     added = found[unknown & reproduced]
 
-    similarity = points @ np.vstack([earlier, added]).T
+    similarity = mixtures @ (points @ np.vstack([earlier, added]).T)
     old = np.flatnonzero(inherited >= 0)
     similarity[:, len(earlier) :] += _PULL_TO_MOVE * (inherited >= 0)[:, None]
     similarity[old, inherited[old]] += _PULL_TO_MOVE
-    labels = _renumbered(similarity.argmax(axis=1))
-    return _merged(points, vectors, labels, len(points), _INHERITED)
+    return _renumbered(similarity.argmax(axis=1))
 
 
 def _renumbered(labels: Labels) -> Labels:

@@ -8,11 +8,15 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.typing import SeriesGroupBy
+from scipy.sparse import csr_array
 
 from techtrend.analysis.findings.periods import covered_spans, weights_of
 from techtrend.analysis.findings.status import FEWEST_TO_JUDGE
 from techtrend.analysis.trends.growth import level_shares
 from techtrend.analysis.trends.ranking import TOO_LITTLE, window_start
+from techtrend.analysis.trends.space import one_hot
 from techtrend.core.documents import DocumentKind
 
 _LISTED = 5
@@ -22,16 +26,22 @@ _SERIES_YEARS = 15
 
 def describe_trends(members: pd.DataFrame) -> pd.DataFrame:
     """By label: first_seen, filers, companies and top_classes."""
-    rows = []
-    for _, own in members.groupby("label"):
-        # Every document joins some trend, so an old one at its edge is no sign that the technology existed then.
-        core = own["closeness"] >= own["closeness"].median()
-        filers = Counter(company for companies in own["companies"] for company in companies)
-        lately = Counter(company for companies in own["companies"][own["recent"]] for company in companies)
-        leading = sorted(filers, key=lambda company: (-lately[company], -filers[company], company))[:_LISTED]
-        groups = commonest(({symbol.partition("/")[0] for symbol in symbols} for symbols in own["classes"]), _LISTED)
-        rows.append((own["publication_date"][core].min(), len(filers), leading, [group for group, _ in groups]))
-    return pd.DataFrame(rows, columns=["first_seen", "filers", "companies", "top_classes"])
+    # Every document joins some trend, so an old one at its edge is no sign that the technology existed then.
+    core = members["closeness"] >= members.groupby("label")["closeness"].transform("median")
+    first_seen = members["publication_date"][core].groupby(members["label"]).min()
+    filings = members[["label", "companies", "recent"]].explode("companies")
+    filers = filings.groupby(["label", "companies"])["recent"].agg(["sum", "size"]).reset_index()
+    filers = filers.sort_values(["sum", "size"], ascending=False, kind="stable").groupby("label")["companies"]
+    groups = _classes_by(members["label"].to_numpy(), members["classes"], main_groups=True).groupby("by")["class"]
+
+    def leading(names: SeriesGroupBy) -> list[list[str]]:
+        listed = {label: own.iloc[:_LISTED].tolist() for label, own in names}
+        return [listed.get(label, []) for label in first_seen.index]
+
+    counts = filers.size().reindex(first_seen.index, fill_value=0)
+    return pd.DataFrame(
+        {"first_seen": first_seen, "filers": counts, "companies": leading(filers), "top_classes": leading(groups)}
+    )
 
 
 def weigh_evidence(
@@ -42,7 +52,9 @@ def weigh_evidence(
     # In one company's portfolio, resting on that company is no doubt.
     [(_, by_leader)] = commonest(members["companies"][members["recent"]], 1) or [(None, 0)]
     several_filers = by_leader < _NEARLY_ALL * members["recent"].sum()
-    recent = dict(list(members[members["recent"]].groupby("label")))
+    recent = dict(
+        list(members.loc[members["recent"], ["label", "load_ids", "counted", "companies", "abstract"]].groupby("label"))
+    )
     for label, trend in trends.iterrows():
         own, doubts = recent.get(label, members[:0]), []
         if len(own) < 3 * FEWEST_TO_JUDGE and trend["status"] != "fading":
@@ -110,7 +122,23 @@ def company_trends(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
 
 
 def top_classes(documents: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(commonest(map(set, documents["classes"]), 20), columns=["class", "documents"])
+    counted = _classes_by(np.zeros(len(documents), int), documents["classes"], main_groups=False)
+    return counted[["class", "documents"]].head(20)
+
+
+def _classes_by(by: NDArray, classes: pd.Series, *, main_groups: bool) -> pd.DataFrame:
+    """For each value of `by` and each class, the number of documents; the commonest first."""
+    listed = classes.reset_index(drop=True).explode().dropna()
+    codes, symbols = pd.factorize(listed)
+    shown, names = pd.factorize(
+        pd.Series([own.partition("/")[0] if main_groups else own for own in symbols]), sort=True
+    )
+    holding = csr_array((np.ones(len(codes)), (listed.index, shown[codes])), shape=(len(classes), len(names))).sign()
+    counts = (one_hot(by) @ holding).tocoo()
+    order = np.lexsort((counts.col, -counts.data))
+    return pd.DataFrame(
+        {"by": counts.row[order], "class": names[counts.col[order]], "documents": counts.data[order].astype(int)}
+    )
 
 
 def commonest(groups: Iterable[Iterable], count: int | None = None) -> list[tuple]:

@@ -23,7 +23,7 @@ from techtrend.analysis.trends.refresh import Parent, Refresh, refresh
 from techtrend.analysis.trends.space import Labels, closeness
 from techtrend.analysis.trends.subtopics import near_twins
 from techtrend.core.edits import Edits
-from techtrend.core.interfaces import Encoder
+from techtrend.core.interfaces import Encoder, Map
 from techtrend.core.settings.patents import PatentSettings
 
 _OF_TRENDS = ["trend_id", "name", "key_phrases", "mixed"]
@@ -57,6 +57,7 @@ def group_documents(
     *,
     in_field: bool = False,
     other_seeds: int = OTHER_SEEDS,
+    map: Map = map,
 ) -> Grouping:
     """`coverage` is the view of that name. In a field, searches are the coverage."""
     documents, landmarks = corpus.documents, choose_landmarks(corpus.documents)
@@ -78,7 +79,9 @@ def group_documents(
         else:
             inherited = pd.factorize(earlier_ids, sort=True)[0] if parent and parent.same_method else None
             most = settings.most_trends
-            clustering = cluster_documents(corpus.vectors, landmarks, most, seed, inherited, others=other_seeds)
+            clustering = cluster_documents(
+                corpus.vectors, landmarks, most, seed, inherited, others=other_seeds, map=map
+            )
         clusters = _identify(corpus, clustering, wordings(clustering.labels), earlier_ids, parent)
         clusters["twin_id"] = None if published else _twin_ids(clusters, corpus, clustering.labels, parent, encoder)
         clusters = apply_edits(clusters, edits)

@@ -27,7 +27,7 @@ class Parent:
     same_method: bool
     """If not, the documents are clustered afresh, and only ids and names carry over."""
     changed: int | None = None
-    """The documents that came, went or changed between its last clustering and itself. None if it was made in another way."""
+    """The documents added, removed or changed since it last clustered. None if its settings or code were others."""
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from techtrend.core.interfaces import Vectors
+from techtrend.core.interfaces import Map, Vectors
 
 Labels = NDArray[np.intp]
 
@@ -35,17 +35,19 @@ class Space:
             points = unit(links @ points)
         return cls(origin, landmarks, points)
 
-    def place(self, vectors: Vectors) -> Vectors:
-        """Where other documents fall. They move nothing."""
-        return unit(neighbours(unit(vectors - self.origin), self.landmarks) @ self.points)
+    def mixtures(self, vectors: Vectors, landmarks: NDArray[np.intp], map: Map = map) -> csr_array:
+        """Documents by landmarks. A document's point is its row times `points`, and so need not be held in memory.
 
-    def points_of(self, vectors: Vectors, landmarks: NDArray[np.intp]) -> Vectors:
-        """The points of all the `vectors`, whose rows `landmarks` this space was fitted on."""
-        points, others = np.empty_like(vectors), np.setdiff1d(np.arange(len(vectors)), landmarks)
-        points[landmarks] = self.points
-        for part in in_parts(len(others)):
-            points[others[part]] = self.place(vectors[others[part]])
-        return points
+        The space was fitted on the rows `landmarks`. The others fall amid their neighbours, and move nothing.
+        """
+        others = np.setdiff1d(np.arange(len(vectors)), landmarks)
+        parts = (vectors[others[part]] for part in in_parts(len(others)))
+        rows = [one_hot(np.arange(len(landmarks))), *(map(self._placed, parts) if len(others) else ())]
+        return vstack(rows, "csr")[np.argsort(np.concatenate([landmarks, others]))]
+
+    def _placed(self, vectors: Vectors) -> csr_array:
+        links = neighbours(unit(vectors - self.origin), self.landmarks)
+        return links / np.maximum(np.linalg.norm(links @ self.points, axis=1, keepdims=True), 1e-9)
 
 
 def in_parts(count: int, size: int = 20_000) -> list[slice]:

@@ -33,11 +33,11 @@ def open_index(context: Context, kind: DocumentKind, loads: pd.DataFrame) -> Ind
     return _build(context, context.documents(kind), path, key)
 
 
-def keep_index(context: Context, kind: DocumentKind, documents: pd.DataFrame) -> None:
-    """For a step that has just read the kind's `documents` and embedded nearly all, so that no look-up has to wait."""
+def keep_index(context: Context, kind: DocumentKind) -> None:
+    """For a step that has just embedded nearly all of the kind's documents, so that no look-up has to wait."""
     path, key = _path(context, kind), _key(context, public_loads(context.warehouse, kind.name, context.run.as_of))
     if not holds_index(path, key):
-        _build(context, documents, path, key)
+        _build(context, context.documents(kind), path, key)
 
 
 def _build(context: Context, documents: pd.DataFrame, path: Path, key: str) -> Index | None:
@@ -48,7 +48,7 @@ def _build(context: Context, documents: pd.DataFrame, path: Path, key: str) -> I
         companies=pd.Series(organisations, documents.index, dtype=object),
         company=pd.Series([own[0] if own else None for own in organisations], documents.index, dtype="str"),
         company_kinds=pd.Series([[kinds[name].value for name in own] for own in organisations], dtype=object),
-        text=pd.Series(prose(documents), documents.index, dtype="str"),
+        text=prose(documents),
     )
     documents = documents[documents["left_out"].isna() & documents["text"].map(says_something).astype(bool)]
     if documents.empty:

@@ -15,6 +15,7 @@ from techtrend.analysis.phrases.records import READING_CODE, Records, make_recor
 from techtrend.analysis.phrases.texts import gist, title_of
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.ranking import data_end
+from techtrend.analysis.trends.space import in_parts
 from techtrend.analysis.trends.vectors import blended, text_vectors
 from techtrend.core.documents import DocumentKind
 from techtrend.core.fingerprint import code_fingerprint, fingerprint
@@ -27,7 +28,7 @@ from techtrend.pretrained.static import embed_static
 from techtrend.pretrained.window_tagger import tag_words
 from techtrend.tasks.runtime.context import Context
 
-_TEXTS_PER_CALL = 500
+_TEXTS_PER_CALL, _READ_AT_ONCE = 500, 50_000
 # With fewer new texts, starting a process for each core costs more than it saves.
 _WORTH_PROCESSES = 5_000
 
@@ -70,7 +71,8 @@ def _read(context: Context, documents: pd.DataFrame, settings: PatentSettings) -
 
     reading = settings.model_dump(include={"phrase_rule", "phrases", "diversity"})
     cache = _cache(context, "phrases", READING_CODE, tagger, reading)
-    records = Records(cache.get_or_compute(documents["text"].tolist(), compute))
+    batches = (documents["text"].iloc[part].tolist() for part in in_parts(len(documents), _READ_AT_ONCE))
+    records = Records((cache.get_or_compute(texts, compute) for texts in batches), len(documents))
     if not static:
         return records, records.text_vectors()
     return records, text_vectors(documents, records, partial(_embed_gists, context), settings.fully_embedded)

@@ -81,13 +81,13 @@ def select_with_filers(context: Context, selection: Selection, step: Step | None
     documents = documents.assign(
         companies=pd.Series(filers, dtype=object),
         company=pd.Series([own[0] if own else None for own in filers], dtype="str"),
-        text=pd.Series(prose(documents), dtype="str"),
+        text=prose(documents),
     )
     wanted = set(selection.companies)
     reasons = {
         Outcome.OTHER_COMPANY: [not selection.everyone and wanted.isdisjoint(own) for own in filers],
         Outcome.TOO_OLD: _too_old(documents, settings, context.run.as_of, selection.since),
-        Outcome.NO_TEXT: [not says_something(text) for text in documents["text"].tolist()],
+        Outcome.NO_TEXT: [not says_something(text) for text in documents["text"]],
     }
     outcome = documents["left_out"].astype("str")
     for reason, applies in reasons.items():

@@ -44,7 +44,10 @@ def rank_trends(context: Context) -> Step:
     with context.step("trends") as step:
         edits, selection = load_edits(context.home), selection_of(context)
         documents, filers = select_with_filers(context, selection, step)
+        # From here on it only matters whether there is an abstract, and a million of them fill a gigabyte.
+        documents["abstract"] = documents["abstract"].astype("str").str[:0]
         used, corpus, ranking = documents[documents["used"]], None, None
+        del documents["text"]
         found = {table: pd.DataFrame(columns=table.analysed_names) for table in (*tables.TREND_TABLES, *FINDING_TABLES)}
         found[tables.FAMILY_ACCOUNTING] = outcome_counts(documents, selection.kind)
         found[tables.COMPANY_PATENTS] = company_counts(documents, selection)
@@ -105,7 +108,7 @@ def group(
     """The part of the step that its backtest repeats at past dates."""
     corpus, settings = read_corpus(context, kind, documents, edits.stop_phrases), context.settings
     inputs = corpus, context.read("coverage"), settings.patents, settings.seed, context.encoder, edits, parent
-    return group_documents(*inputs, in_field=bool(context.field), other_seeds=other_seeds)
+    return group_documents(*inputs, in_field=bool(context.field), other_seeds=other_seeds, map=context.map)
 
 
 def _select_companies(context: Context) -> None:
