@@ -11,7 +11,7 @@ from techtrend.core.documents import PATENTS
 
 
 def test_three_patents_do_not_outrank_three_hundred():
-    trends = pd.DataFrame({"p_new_high": [0.6, 0.1, 0.3], "recent_documents": [3, 600, 170], "status": "unclear"})
+    trends = pd.DataFrame({"p_new_high": [0.6, 0.1, 0.3], "recent_documents": [3, 600, 170], "compared": 900})
     assert rank(trends.assign(documents=trends.recent_documents), "growth").to_dict() == {2: 1, 1: 2, 0: 3}
 
 

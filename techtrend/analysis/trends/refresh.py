@@ -12,7 +12,7 @@ from techtrend.core.interfaces import Vectors
 
 # Of all documents, and of the recent ones, from which the names come.
 _PART_OF_ALL, _PART_OF_RECENT = 0.03, 0.1
-# New neighbours move a document's cosine to its trend's centre by less than this.
+# A document's cosine to its trend's centre moves by less than this, unless its own text changes.
 _OTHER_TEXT = 0.02
 
 
@@ -67,7 +67,7 @@ def refresh(corpus: Corpus, landmarks: NDArray[np.intp], recent: NDArray[np.bool
 def _corrected(corpus: Corpus, parent: Parent, labels: Labels, earlier: NDArray[np.intp]) -> int:
     """How many old documents have another date or, as when an abstract arrives, another text."""
     before = parent.members.iloc[earlier]
-    trends = pd.factorize(parent.clusters["trend_id"])[0][labels]
+    trends = np.where(earlier >= 0, pd.factorize(parent.clusters["trend_id"])[0][labels], -1)
     reworded = np.abs(closeness(corpus.vectors, trends) - before["closeness"].to_numpy()) > _OTHER_TEXT
     redated = corpus.documents["publication_date"].to_numpy() != before["publication_date"].to_numpy()
     return int(((reworded | redated) & (earlier >= 0)).sum())

@@ -105,6 +105,7 @@ TREND_CLUSTERS = Table(
         _TREND_ID,
         Column("name", "VARCHAR", "from its phrases", required=True),
         Column("twin_id", "VARCHAR", "the near-twin cluster whose trend it joined, with no edit"),
+        Column("key_phrases", "VARCHAR[]", "its own, the best first"),
     ),
     key=("cluster_id",),
 )

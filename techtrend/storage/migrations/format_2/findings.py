@@ -35,6 +35,7 @@ _STATEMENTS = """
     ALTER TABLE computed.trend_patents ADD COLUMN subtopic_id VARCHAR;
     ALTER TABLE computed.trend_patents ADD COLUMN period VARCHAR;
     ALTER TABLE computed.trend_clusters ADD COLUMN twin_id VARCHAR;
+    ALTER TABLE computed.trend_clusters ADD COLUMN key_phrases VARCHAR[];
     UPDATE computed.trend_windows SET document_kind = 'patents';
 """
 
