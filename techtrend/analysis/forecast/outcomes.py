@@ -1,6 +1,8 @@
 """How groups of documents turned out: their shares in the two windows up to a day, and in the one after it."""
 
+import os
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -43,7 +45,8 @@ def holding_phrases(documents: pd.DataFrame, key_phrases: Iterable[Sequence[str]
     """Groups by documents: those of the three windows whose text holds one of a group's first key phrases."""
     rows = np.flatnonzero(_windows(documents, day) >= 0)
     texts = documents["text"].iloc[rows]
-    held = [holds(texts, own[:_KEY_PHRASES]).to_numpy(float) for own in key_phrases]
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        held = list(threads.map(lambda own: holds(texts, own[:_KEY_PHRASES]).to_numpy(float), key_phrases))
     return csr_array(np.reshape(held, (len(held), len(rows)))) @ one_hot(rows, len(documents)).T
 
 

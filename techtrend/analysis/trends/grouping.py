@@ -1,8 +1,7 @@
 """From a corpus to its named trends, with ids that last. A replay needs no more than this and the forecast."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -63,7 +62,6 @@ def group_documents(
     documents, landmarks = corpus.documents, choose_landmarks(corpus.documents)
     end = data_end(documents["publication_date"])
     recent = (documents["publication_date"] >= window_start(end)).to_numpy()
-    wordings = partial(wordings_of, corpus, landmarks, recent, encoder)
     published, sweep = settings.clustering == "phrases", pd.DataFrame()
     if kept := refresh(corpus, landmarks, recent, parent) if parent and not published else None:
         clustering = Clustering(kept.labels, [])
@@ -82,10 +80,11 @@ def group_documents(
             clustering = cluster_documents(
                 corpus.vectors, landmarks, most, seed, inherited, others=other_seeds, map=map
             )
-        clusters = _identify(corpus, clustering, wordings(clustering.labels), earlier_ids, parent)
+        wordings = wordings_of(corpus, landmarks, recent, encoder, clustering.labels)
+        clusters = _identify(corpus, clustering, wordings, earlier_ids, parent)
         clusters["twin_id"] = None if published else _twin_ids(clusters, corpus, clustering.labels, parent, encoder)
         clusters = apply_edits(clusters, edits)
-        own = _trends_of(clusters, clustering.labels, wordings)
+        own = _trends_of(clusters, clustering.labels)
 
     labels = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[clustering.labels]
     strata, from_search = like_coverage(documents, clustering.labels, coverage.set_index("load_id"))
@@ -104,14 +103,22 @@ def group_documents(
     return Grouping(corpus, landmarks, clustering, clusters, own, known, comparison, sweep, kept)
 
 
-def _trends_of(clusters: pd.DataFrame, labels: Labels, wordings: Callable[[Labels], list[Wording]]) -> pd.DataFrame:
+def _trends_of(clusters: pd.DataFrame, labels: Labels) -> pd.DataFrame:
     own = clusters[clusters["cluster_id"] == clusters["trend_id"]].reset_index(drop=True)
-    # The user's own name, or merge, is taken to fit.
-    own = own.assign(mixed=own["mixed"] & (own["trend_name"] == own["name"]), name=own["trend_name"])
-    if len(own) < len(clusters):
-        merged = pd.Index(own["trend_id"]).get_indexer(clusters["trend_id"])[labels]
-        own["key_phrases"] = [words.key_phrases for words in wordings(merged)]
-    return own
+    largest_first = clusters.iloc[np.argsort(-np.bincount(labels), kind="stable")]
+    phrases = {trend: _in_turn(lists.tolist()) for trend, lists in largest_first.groupby("trend_id")["key_phrases"]}
+    return own.assign(
+        name=own["trend_name"],
+        key_phrases=own["trend_id"].map(phrases),
+        # The user's own name, or merge, is taken to fit.
+        mixed=own["mixed"] & (own["trend_name"] == own["name"]),
+    )
+
+
+def _in_turn(lists: list[list[str]]) -> list[str]:
+    """The first of each list, then the second of each, up to the length of the longest."""
+    merged = dict.fromkeys(phrase for rank in zip_longest(*lists) for phrase in rank if phrase)
+    return list(merged)[: max(map(len, lists))]
 
 
 def _identify(
