@@ -55,7 +55,7 @@ def _view_statements() -> Iterator[str]:
     yield "CREATE SCHEMA IF NOT EXISTS history"
     yield "CREATE SCHEMA IF NOT EXISTS latest"
     for name in input_views():
-        yield f"CREATE VIEW main.{name} AS {input_query(name, date.max)}"
+        yield _view(f"main.{name}", input_query(name, date.max))
     for table in declared_tables():
         if table.schema == "computed":
             every_run = (
@@ -63,6 +63,12 @@ def _view_statements() -> Iterator[str]:
             )
             newest = newest_rows(table, "FROM main.runs", per=("as_of_date", "preset", *SCOPE_COLUMNS))
             latest = newest_rows(table, "FROM main.runs WHERE live AND preset = 'default'", per=SCOPE_COLUMNS)
-            yield f"CREATE VIEW history.{table.name} AS {every_run}"
-            yield f"CREATE VIEW main.{table.name} AS {newest}"
-            yield f"CREATE VIEW latest.{table.name} AS {latest}"
+            yield _view(f"history.{table.name}", every_run)
+            yield _view(f"main.{table.name}", newest)
+            yield _view(f"latest.{table.name}", latest)
+
+
+def _view(name: str, query: str) -> str:
+    """The query is kept as text. As parse trees, the views would make each opening of the file five times as slow."""
+    quoted = query.replace("'", "''")
+    return f"CREATE VIEW {name} AS FROM query('{quoted}')"
