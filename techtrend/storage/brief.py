@@ -8,6 +8,7 @@ import pandas as pd
 from techtrend.core.run import Run, RunKind
 from techtrend.core.tables import Table, declared_tables
 from techtrend.core.tables.runs import NOTICES
+from techtrend.storage.frames import read_frame
 from techtrend.storage.runs import OWN_FIRST, visible_runs
 from techtrend.storage.views import newest_rows
 from techtrend.storage.warehouse import Warehouse
@@ -28,7 +29,7 @@ def read_stored(warehouse: Warehouse, tables: Iterable[Table], run: Run) -> Stor
     runs, values = visible_runs(run)
     with warehouse.connection(read_only=True) as connection:
         frames = {
-            table: connection.execute(newest_rows(table, runs, order=OWN_FIRST), values).df()
+            table: read_frame(connection, newest_rows(table, runs, order=OWN_FIRST), values)
             for table in tables
             if table is not NOTICES
         }

@@ -86,17 +86,10 @@ class Warehouse:
 
     def frame(self, query: str, parameters: Mapping[str, Any] | None = None) -> "pd.DataFrame":
         """Dates come back as datetime64, and lists as NumPy arrays."""
-        with self.connection(read_only=True) as connection:
-            return connection.execute(query, parameters).df()
-
-    def large_frame(self, query: str) -> "pd.DataFrame":
-        """As `frame`, but faster for many rows of text. A missing list is None, where `frame` gives pd.NA."""
-        from techtrend.storage.frames import as_frame
+        from techtrend.storage.frames import read_frame
 
         with self.connection(read_only=True) as connection:
-            connection.execute("SET arrow_large_buffer_size = true")
-            table = connection.sql(query).to_arrow_table()
-        return as_frame(table)
+            return read_frame(connection, query, parameters)
 
     def rewrite(self, queries: Mapping[str, str]) -> None:
         """Replace the file by a new one, without unused space. `queries` gives the rows of the tables that change."""
@@ -175,7 +168,7 @@ class Warehouse:
 
     def _start_engine(self) -> DuckDBPyConnection:
         limits = {"memory_limit": _MEMORY_LIMIT, "temp_directory": str(self._overflow)}
-        return duckdb.connect(config={"autoinstall_known_extensions": False, **limits})
+        return duckdb.connect(config={"autoinstall_known_extensions": False, "arrow_large_buffer_size": True, **limits})
 
     def _attach(self, engine: DuckDBPyConnection, read_only: bool) -> None:
         """We hold the lock, so whoever holds the file is not one of ours. Give them a moment to leave."""

@@ -68,7 +68,7 @@ def read_documents(
 ) -> "pd.DataFrame":
     """One kind's rows of the `documents` view, without the cost of working out other kinds or other `columns`."""
     query = _as_of(_declared("DOCUMENTS")[kind], as_of)
-    return warehouse.large_frame(f"SELECT {', '.join(columns) or '*'} FROM ({query})")
+    return warehouse.frame(f"SELECT {', '.join(columns) or '*'} FROM ({query})")
 
 
 def has_documents(warehouse: Warehouse, kind: DocumentKind, as_of: date) -> bool:
