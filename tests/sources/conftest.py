@@ -9,6 +9,7 @@ from techtrend.core.run import utc_now
 from techtrend.core.settings.sources import SourceSettings
 from techtrend.sources import http
 from techtrend.sources.services import hacker_news, wordpress
+from techtrend.storage.publish import publish_snapshot
 from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.chain import notices_of
 from techtrend.tasks.ingest.fetch import fetch
@@ -58,17 +59,15 @@ class Fetched:
 @pytest.fixture(scope="session")
 def empty_warehouse(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("empty"))
-    Warehouse(home).frame("SELECT 1")
+    publish_snapshot(Warehouse(home))
     return home.warehouse
 
 
 @pytest.fixture
-def fetched(home, services, empty_warehouse, monkeypatch):
+def fetched(home, services, empty_warehouse):
     """Keywords other than the run's options are keys of [sources]."""
     home.create()
     shutil.copy(empty_warehouse, home.warehouse)
-    # Publishing takes longer than a fetch from loopback, and the tests read the warehouse.
-    monkeypatch.setattr("techtrend.tasks.runtime.context.publish_snapshot", lambda warehouse: None)
 
     def run(kind, *, as_of=None, field=None, offline=None, **sources):
         with open_run("ingest", {"sources": sources}, home=home.root, as_of=as_of, field=field, offline=offline) as run:
