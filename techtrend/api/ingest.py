@@ -36,7 +36,7 @@ def ingest(
     A file that cannot be read becomes an error among the notices. If none can be read, that is an InputError.
     """
     find_kind(kind)
-    names = document_scope(companies, everyone=False).companies
+    names = document_scope(companies, everyone=False).companies if companies else ()
     if names and not (paths and kind == PATENTS.name):
         raise InputError("--company narrows files of patents: `ingest patents PATH --company NAME`.")
     if not paths:

@@ -10,7 +10,7 @@ from techtrend.core.home import Home
 from techtrend.core.run import utc_now
 from techtrend.storage.pruning import delete_results, old_results
 from techtrend.storage.publish import writing
-from techtrend.tasks.housekeeping.old_files import old_briefs, stale_caches
+from techtrend.tasks.health.old_files import old_briefs, stale_caches
 from techtrend.tasks.runtime.locks import taking_turn
 
 _MOST_DAYS = 36_500

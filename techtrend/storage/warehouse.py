@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 LOCK_WAIT_SECONDS = 600
 OUTSIDER_WAIT_SECONDS = 10
 # Past this a query overflows to the disk. Left alone, DuckDB takes up to 80% of the machine's memory first.
-_MEMORY_LIMIT = "3GB"
+_MEMORY_LIMIT = "2GB"
 
 
 def connect(path: Path, *, read_only: bool = False) -> DuckDBPyConnection:

@@ -1,1 +1,0 @@
-"""Giving disk space back."""
