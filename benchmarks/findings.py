@@ -24,7 +24,7 @@ from techtrend.tasks.documents.selection import select_documents, selection_of
 from techtrend.tasks.runtime.context import open_run
 from techtrend.tasks.trends.rank import rank_documents
 
-# Each set's kind, files and as-of date. The last four played no part in shaping the method.
+# Each set's kind, files and as-of date. The last four played no part in shaping the method, and gave no labels.
 SETS = {
     "Nvidia": ("patents", "patents/nvidia.parquet", "2024-12-31"),
     "nuclear": ("patents", "histories/patents/nuclear-g21.parquet", "2022-12-31"),
@@ -40,6 +40,10 @@ SETS = {
     "visualization": ("papers", "histories/papers/visualization-ieee-vis.parquet", "2016-12-31"),
     "NeurIPS": ("papers", "histories/papers/ml-neurips.parquet", "2018-12-31"),
     "US-grants": ("patents", "histories/patents/uspto-random-10k.parquet", "2018-12-31"),
+    "baseball": ("patents", "histories/patents/baseball.parquet", "2017-12-31"),
+    "energy-recovery": ("patents", "histories/patents/energy-recovery.parquet", "2022-12-31"),
+    "pizza": ("patents", "histories/patents/pizza-fulltext-us.parquet", "2015-12-31"),
+    "SIGGRAPH": ("papers", "histories/papers/graphics-siggraph.parquet", "2025-12-31"),
 }
 FIRST, SHOWN_TITLES = 5, 9
 

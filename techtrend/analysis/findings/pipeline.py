@@ -13,6 +13,7 @@ from techtrend.analysis.findings import sentences
 from techtrend.analysis.findings.change import Comparison, compare, measure_change, q_values
 from techtrend.analysis.findings.periods import ENOUGH_PER_PERIOD, FEWEST_PER_PERIOD, overall_growth
 from techtrend.analysis.findings.selection import misses_most_of_its_name, select_findings
+from techtrend.analysis.findings.specificity import documents_of
 from techtrend.analysis.findings.status import status_of
 from techtrend.analysis.findings.terms import find_terms
 from techtrend.analysis.phrases.candidates import phrase_key
@@ -143,8 +144,8 @@ def _described(
     everywhere = Counter(phrase for row in compared for phrase in corpus.phrases[row])
     titles = corpus.documents["title"].iloc[compared].fillna("").tolist()
     rows: list[dict[str, object]] = []
-    for finding, documents in zip(chosen.itertuples(), groups.toarray() > 0, strict=True):
-        own = np.flatnonzero(documents & (comparison.recent if finding.gained else comparison.before))
+    for finding, documents in zip(chosen.itertuples(), documents_of(groups), strict=True):
+        own = documents[(comparison.recent if finding.gained else comparison.before)[documents]]
         spellings = finding.spellings if finding.kind == "phrase" else [finding.name]
         phrases = sentences.companion_phrases([corpus.phrases[row] for row in own], spellings, everywhere, titles)
         filers = commonest(corpus.documents["companies"].iloc[own])
@@ -170,7 +171,7 @@ def _described(
 def _documents(
     findings: pd.DataFrame, groups: csr_array, members: pd.DataFrame, comparison: Comparison
 ) -> pd.DataFrame:
-    places, rows = (groups.toarray() * comparison.compared).nonzero()
+    places, rows = (groups * comparison.compared).tocsr().sorted_indices().nonzero()
     return pd.DataFrame(
         {
             "finding_id": findings["finding_id"].to_numpy()[places],
@@ -185,8 +186,9 @@ def _series(findings: pd.DataFrame, groups: csr_array, members: pd.DataFrame, co
     strata = members["stratum"]
     shown = (strata.isin(strata[comparison.compared]) & members["counted"]).to_numpy()
     dated = members.loc[shown, members.columns.intersection(["publication_date", "stratum", "weight", "dated_by_year"])]
+    rows, end = np.flatnonzero(shown), comparison.periods.end
     series = [
-        share_series(dated.assign(label=1 - own[shown].astype(int)), comparison.periods.end).assign(finding_id=finding)
-        for finding, own in zip(findings["finding_id"], groups.toarray(), strict=True)
+        share_series(dated.assign(label=np.isin(rows, own, invert=True).astype(int)), end).assign(finding_id=finding)
+        for finding, own in zip(findings["finding_id"], documents_of(groups), strict=True)
     ]
     return pd.concat(series).query("label == 0") if series else pd.DataFrame()

@@ -1,7 +1,7 @@
 """Checking a name against the documents that it is meant to describe."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -22,19 +22,20 @@ _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?<=...)(ation|ing|ion|ed|er|or|al|ic|y|ie|e)?s?$")
 
 
-def describes(spellings: Sequence[str], meaning: Vectors, texts: NDArray, vectors: Vectors) -> float:
+def describes(
+    spellings: Sequence[str], meaning: Vectors, texts: NDArray, vectors: Vectors, other_names: Iterable[str] = ()
+) -> float:
     """The part of the documents that are about a name: by their titles, or by words and meaning together.
 
-    Meaning alone would let a narrow name, such as "solid-state battery", pass for all batteries.
+    Meaning alone, or `other_names`, would let a narrow name, such as "solid-state battery", pass for all batteries.
     """
-    step = len(texts) // _MOST_CHECKED + 1
-    wordings = [_telling_stems(name) for name in spellings]
-    by_meaning_alone = np.inf if all(too_narrow(name, texts) for name in spellings) else _WITHOUT
+    step, narrow = len(texts) // _MOST_CHECKED + 1, all(too_narrow(name, texts) for name in spellings)
+    wordings = {_telling_stems(name) for name in (spellings if narrow else [*spellings, *other_names])}
 
     def cosine_needed(text: str) -> float:
-        if any(words <= _stems(text.partition("\n")[0]) for words in wordings):
+        if any(map(_stems(text.partition("\n")[0]).issuperset, wordings)):
             return -np.inf
-        return _WITH_ITS_WORDS if any(words <= _stems(text) for words in wordings) else by_meaning_alone
+        return _WITH_ITS_WORDS if any(map(_stems(text).issuperset, wordings)) else np.inf if narrow else _WITHOUT
 
     return float(np.mean(vectors[::step] @ meaning >= [cosine_needed(text) for text in texts[::step]]))
 

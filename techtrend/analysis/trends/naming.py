@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from techtrend.analysis.phrases.candidates import phrase_key
-from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS, INITIALISMS, TECHNIQUES
+from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS, TECHNIQUES
 from techtrend.analysis.trends.corpus import Corpus
 from techtrend.analysis.trends.fit import FITS_MOST, describes, relates, too_narrow
 from techtrend.analysis.trends.space import Labels, centres, unit
-from techtrend.analysis.trends.technologies import chance_of_technology
+from techtrend.analysis.trends.technologies import technology_score
 from techtrend.analysis.trends.uses import term_uses
 from techtrend.core.interfaces import Encoder
 
@@ -25,6 +25,15 @@ _CHECKED = 12
 _WEIGHT_OF_OLDER, _FEWEST_RECENT = 0.15, 8
 _ACTIVITY = re.compile(r".{3}(ing|[st]ion|overy|ivery|sis|graphy|scopy|metry|apy|[en]ement|ssment|trol|fer|val)$")
 _ADJECTIVE = re.compile(r"(?<!mater)(ial|ous|less)$")
+# Some databases put whole titles in lower case, and these with them. The list is model-compiled.
+_USUAL_CASE = """
+    AI API AR ASIC CMOS CPU DNA DRAM ECG EEG EUV FPGA GPU HVAC IMU IoT LoRa MEMS MIMO MOSFET MRI mRNA NAND NeRF OFDM
+    OLED PCI RFID RNA siRNA SRAM UAV USB UV UWB V2X VTOL 2D 3D 4D 3G 4G 5G 6G pH Cr Mg Mn Pb Pt Zn Zr kV mm nm vs
+"""
+_WRITTEN = {word.lower(): word for word in _USUAL_CASE.split()}
+# No English word lacks a vowel, so "cnn" and "nb" are initials. So is the last letter of "RGB-d".
+_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,5}")
+_LAST_INITIAL = re.compile(r"(?<=[A-Z]{2}-)[a-z]\b(?!-)")
 
 
 class Wording(NamedTuple):
@@ -63,10 +72,11 @@ def word_clusters(corpus: Corpus, rows: NDArray, labels: Labels, recent: NDArray
         shortlist = _completed(shortlist, {terms[column]: used[column] for column in own}) | shortlist
         shortlists.append({term: score for term, score in shortlist.items() if not corpus.glossary.stops(term)})
 
-    embedded = encoder([term.lower() for shortlist in shortlists for term in shortlist])
+    listed = [term.lower() for shortlist in shortlists for term in shortlist]
+    embedded = encoder(listed)
     bounds = np.cumsum([len(shortlist) for shortlist in shortlists])
     parts = np.split(embedded, bounds)
-    technical = np.split(chance_of_technology(embedded, encoder), bounds)
+    technical = np.split((0.1 + technology_score(listed, embedded, encoder)) ** 2, bounds)
     meanings = unit(centres(vectors * weights[:, None], labels) - 0.4 * unit(vectors.mean(axis=0, keepdims=True)))
     wordings = []
     for label, (shortlist, part, meaning) in enumerate(zip(shortlists, parts, meanings, strict=False)):
@@ -105,8 +115,11 @@ def distinct_names(wordings: list[Wording], earlier: Sequence[str | None], sizes
 
 
 def as_name(term: str) -> str:
-    name = re.sub(r"\w+", lambda word: word[0].upper() if word[0] in INITIALISMS else word[0], term)
-    return name[0].upper() + name[1:] if name.split()[0].islower() else name
+    def written(word: str) -> str:
+        return _WRITTEN.get(word, word.upper() if _INITIALS.fullmatch(word) else word)
+
+    name = _LAST_INITIAL.sub(lambda letter: letter[0].upper(), re.sub(r"\w+", lambda word: written(word[0]), term))
+    return name[0].upper() + name[1:] if re.split("[ -]", name)[0].islower() else name
 
 
 def is_mixed(name: str, wording: Wording) -> bool:
