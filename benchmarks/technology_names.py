@@ -34,7 +34,7 @@ FIELDS = {
     "vehicles": ["drones", "autonomous-driving", "robotics"],
 }
 YEARS_EARLIER = (0, 3, 6)
-# An anchor takes about 0.4 ms to embed on an empty cache, and more of them add little.
+# Every run solves for the anchors' weights, and more anchors add little.
 _ANCHOR_NAMES, _ANCHOR_WORDS = 750, 200
 _PENALTY_ON_NAMES, _PENALTY_ON_LAST_WORDS = 0.3, 2
 
@@ -44,8 +44,9 @@ def fit_names(labels, encoder):
     heads = pd.Series(last_words(labels["name"]))
     drawn = labels["name"].sample(_ANCHOR_NAMES, random_state=0)
     names = sorted({*drawn, *heads.value_counts().index[:_ANCHOR_WORDS]})
-    anchors, words = encoder(names), word_features(labels["name"])
-    inputs = np.hstack([*(kernel(encoder(texts.tolist()), anchors) for texts in (labels["name"], heads)), words])
+    anchors, words = encoder.rough(names), word_features(labels["name"])
+    meanings = encoder(labels["name"].tolist()), encoder.rough(heads.tolist())
+    inputs = np.hstack([*(kernel(vectors, anchors) for vectors in meanings), words])
     among, target = anchor_kernel(anchors), labels["label"].to_numpy()
     penalty = block_diag(_PENALTY_ON_NAMES * among, _PENALTY_ON_LAST_WORDS * among, np.eye(words.shape[1]))
     left, right = inputs.T @ inputs + penalty, inputs.T @ target

@@ -10,21 +10,27 @@ from techtrend.analysis.findings.specificity import Named
 from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.trends.fit import FITS_MOST, describes
 from techtrend.analysis.trends.naming import as_name
+from techtrend.analysis.trends.space import unit
 from techtrend.analysis.trends.technologies import LABELS, technology_score
-from techtrend.pretrained.embedding import embed_quantised
+from techtrend.pretrained.embedding import MINILM, embed_quantised
+from techtrend.pretrained.encoder import CachedEncoder
 
 TECHNOLOGIES = ["thermoacoustic engine", "plasma arc welding", "magnetic particle imaging", "sodium-sulfur battery"]
 OTHERS = ["gamma emission", "upper clamping plate", "chronic liver disease", "electrical installation"]
 
 
-def other_encoder(texts):
+class OtherEncoder:
     """Another width, and other axes."""
-    vectors = embed_quantised(texts) @ np.random.default_rng(0).normal(size=(384, 256)).astype(np.float32)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def __call__(self, texts):
+        return unit(embed_quantised(texts) @ np.random.default_rng(0).normal(size=(384, 256)).astype(np.float32))
+
+    rough = __call__
 
 
-@pytest.mark.parametrize("encoder", [embed_quantised, other_encoder])
-def test_technologies_without_a_label_score_above_parts_phenomena_and_diseases(encoder):
+@pytest.mark.parametrize("default", [True, False])
+def test_technologies_without_a_label_score_above_parts_phenomena_and_diseases(default, tmp_path):
+    encoder = CachedEncoder(MINILM, tmp_path) if default else OtherEncoder()
     names = TECHNOLOGIES + OTHERS
     assert not set(map(phrase_key, names)) & set(pd.read_csv(LABELS, keep_default_na=False)["name"].map(phrase_key))
     technologies, others = np.split(technology_score(names, encoder(names), encoder), 2)

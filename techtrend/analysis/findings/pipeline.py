@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 
 from techtrend.analysis.findings import sentences
 from techtrend.analysis.findings.change import Comparison, compare, measure_change, q_values
-from techtrend.analysis.findings.periods import ENOUGH_PER_PERIOD, FEWEST_PER_PERIOD, overall_growth
+from techtrend.analysis.findings.periods import ENOUGH_PER_PERIOD, overall_growth
 from techtrend.analysis.findings.selection import misses_most_of_its_name, select_findings
 from techtrend.analysis.findings.specificity import documents_of
 from techtrend.analysis.findings.status import status_of
@@ -73,7 +73,7 @@ def find_changes(
     hidden = candidates["mixed"].astype(bool) | (muted > _MOSTLY_MUTED * candidates[MEASURED[:2]].sum(axis=1))
     hidden |= misses_most_of_its_name(candidates)
     smaller = min(comparison.before.sum(), comparison.recent.sum())
-    judged = bool(smaller >= FEWEST_PER_PERIOD) and not comparison.periods.too_short
+    judged = comparison.can_be_judged
     chosen = select_findings(candidates[~hidden & judged], groups, corpus, comparison, encoder)
     ids = [_finding_id(name, gained) for name, gained in zip(chosen["name"], chosen["gained"], strict=True)]
     chosen = edit(chosen.assign(finding_id=pd.Series(ids, chosen.index, dtype="str")))
@@ -126,7 +126,9 @@ def _long_run(groups: csr_array, corpus: Corpus, members: pd.DataFrame, comparis
     ever = replace(
         comparison.periods, before_start=min(members["publication_date"].min(), comparison.periods.before_start)
     )
-    change = measure_change(groups, compare(members, corpus.vectors, ever))
+    # Near-copies are looked for only in the two periods. An older batch is still capped as one filing.
+    evidence = np.where(comparison.compared, comparison.evidence, 1)
+    change = measure_change(groups, compare(members, corpus.vectors, ever, evidence))
     return change.assign(q_value=q_values(change["p_value"], pd.Series(0, change.index)))
 
 

@@ -23,11 +23,11 @@ _POSSIBLE_P = 0.2
 _CONSIDERED, _SIZEABLE = 400, 15
 # By whether they are gains: the most that are listed, and the number up to which possible ones fill the list.
 _MOST, _FILLED_TO = {True: 15, False: 8}, {True: 6, False: 3}
-# The least chance that the name is a specific technology's.
-_LEAST_SPECIFIC = {"clear": 0.5, "possible": 0.7}
+# The least chance that the name is a specific technology's. Less is asked of a phrase that clearly changed.
+_LEAST_SPECIFIC, _LEAST_FOR_A_CLEAR_PHRASE = 0.7, 0.55
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
 _WEIGHT_OF_KINDS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
-_STEADY_FIT, _STEADY_Q, _FEWEST_LISTED = 0.75, 0.01, 2
+_STEADY_FIT, _STEADY_Q, _FEWEST_GAINS = 0.75, 0.01, 2
 _AS_LARGE, _MUCH_LARGER = 0.7, 1.3
 _WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION = 0.6, 0.5
 
@@ -44,13 +44,14 @@ def select_findings(
         return found
     named = Named.of(found, groups, corpus, comparison, encoder)
     named = replace(named, rows=found.assign(specific=chance_specific(named, corpus, encoder)))
-    specific = (named.rows["specific"] >= found["confidence"].map(_LEAST_SPECIFIC)).to_numpy()
+    clear_phrase = (found["kind"] == "phrase") & (found["confidence"] == "clear")
+    specific = named.rows["specific"].to_numpy() >= np.where(clear_phrase, _LEAST_FOR_A_CLEAR_PHRASE, _LEAST_SPECIFIC)
     fit = part_fitting(named, specific, corpus, comparison)
     named = replace(named, rows=named.rows.assign(fit=fit)).only(fit >= FITS_MOST)
     if named.rows.empty:
         return named.rows
     found, same = named.rows.assign(score=_score(named, corpus, comparison)), say_the_same(named)
-    gains = _in_order(_each_said_once(found, same, found["gained"].to_numpy()))
+    gains = _in_order(_each_said_once(found, same, found["gained"].to_numpy(), _FEWEST_GAINS))
     listed = found.index.isin(gains.index)
     losses = ~found["gained"].to_numpy() & ~contradicted(named, listed) & ~same[:, listed].any(axis=1)
     return _in_order(pd.concat([gains, _each_said_once(found, same, losses)]))
@@ -85,13 +86,17 @@ def _score(named: Named, corpus: Corpus, comparison: Comparison) -> pd.Series:
     )
 
 
-def _each_said_once(found: pd.DataFrame, same: NDArray[np.bool_], among: NDArray[np.bool_]) -> pd.DataFrame:
+def _each_said_once(
+    found: pd.DataFrame, same: NDArray[np.bool_], among: NDArray[np.bool_], fewest: int = 0
+) -> pd.DataFrame:
     """From the best down, those that no better one makes needless. A clear one's score counts double."""
     unsaid, statements, scores, steady = among.copy(), [], [], _steady(found)
     priority = found["score"].to_numpy() * np.where(found["confidence"] == "clear", 2, 1)
     for place in np.lexsort((-priority, ~steady)):
-        if unsaid[place] and (steady[place] or len(statements) < _FEWEST_LISTED):
-            statements.append(found.index.get_loc(_best_statement(found.iloc[place], found[same[:, place] & unsaid])))
+        if unsaid[place] and (steady[place] or len(statements) < fewest):
+            alike = same[:, place] & unsaid
+            wider = np.count_nonzero(alike) > 1
+            statements.append(found.index.get_loc(_best_statement(found.iloc[place], found[alike])) if wider else place)
             scores.append(found["score"].iloc[place])
             unsaid &= ~same[:, place] & ~same[:, statements[-1]]
     return found.iloc[statements].assign(score=scores)
@@ -101,7 +106,7 @@ def _steady(found: pd.DataFrame) -> NDArray[np.bool_]:
     """Those that would most likely be found again if a few documents were added or dropped.
 
     A cluster that only just fits its name would not, nor a sub-topic that is only just clear. Such a one may still
-    state a phrase's finding, or keep a list from being nearly empty.
+    state a phrase's finding, or keep the gains from being nearly empty.
     """
     sure = (found["kind"] == "trend") | (found["q_value"] <= _STEADY_Q)
     return ((found["kind"] == "phrase") | (sure & (found["fit"] >= _STEADY_FIT))).to_numpy()

@@ -11,7 +11,7 @@ from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS
 from techtrend.core.interfaces import Vectors
 
 FITS_MOST = 2 / 3
-_MOST_CHECKED = 120
+_MOST_CHECKED, _MOST_SAMPLED = 120, 500
 # Cosines of a name to a document that has all its words in the abstract, and to one that does not have them.
 _WITH_ITS_WORDS, _WITHOUT = 0.36, 0.56
 # A name is related to a document that is closer to it than most of the corpus is, within these bounds.
@@ -56,10 +56,10 @@ def part_titled(name: str, titles: Sequence[str]) -> float:
     return sum(words <= _stems(title) for title in titles) / max(len(titles), 1)
 
 
-def relates(meanings: Vectors, vectors: Vectors, corpus: Vectors) -> NDArray:
-    """For each name, the part of the documents that are at least on its subject."""
-    usual = np.quantile(corpus[:: len(corpus) // 2_000 + 1] @ meanings.T, _CLOSER_THAN, axis=0)
-    return (vectors @ meanings.T >= np.clip(usual, _LOOSEST, _TIGHTEST)).mean(axis=0)
+def cosines_to_relate(meanings: Vectors, corpus: Vectors) -> NDArray:
+    """For each name, the cosine from which a document is at least on its subject."""
+    usual = np.quantile(meanings @ corpus[:: len(corpus) // _MOST_SAMPLED + 1].T, _CLOSER_THAN, axis=1)
+    return np.clip(usual, _LOOSEST, _TIGHTEST)
 
 
 def _telling_stems(name: str) -> frozenset[str]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.cluster.vq import kmeans2
 
 from techtrend.analysis.trends.naming import Wording, distinct_names, is_mixed
-from techtrend.analysis.trends.space import Labels, centres, unit
+from techtrend.analysis.trends.space import Labels, in_parts, sums, unit
 from techtrend.core.interfaces import Encoder, Vectors
 
 _DOCUMENTS_PER_PART, _MOST_PARTS, _SMALLEST_PART = 12, 5, 6
@@ -26,8 +26,11 @@ def split_clusters(vectors: Vectors, labels: Labels, shaping: NDArray[np.bool_],
         fitted = rows[shaping[rows]][-_MOST_FITTED:]
         wanted = min(round(math.sqrt(len(fitted) / _DOCUMENTS_PER_PART)), _MOST_PARTS)
         own = np.zeros(len(rows), np.intp)
-        if wanted > 1 and len(np.unique(vectors[fitted], axis=0)) >= _SMALLEST_PART * wanted:
-            own = _nearest_part(vectors[fitted], vectors[rows], wanted, seed)
+        if wanted > 1 and len({vector.tobytes() for vector in vectors[fitted]}) >= _SMALLEST_PART * wanted:
+            origin, found = _part_centres(vectors[fitted], wanted, seed)
+            own = np.concatenate(
+                [((vectors[rows[at]] - origin) @ found.T).argmax(axis=1) for at in in_parts(len(rows))]
+            )
         parts[rows] = count + np.unique(own, return_inverse=True)[1]
         count = parts[rows].max() + 1
     return parts
@@ -55,7 +58,7 @@ def name_subtopics(
 def near_twins(names: list[str], vectors: Vectors, labels: Labels, encoder: Encoder) -> list[tuple[int, int]]:
     """Pairs of clusters whose names mean nearly the same and whose documents are alike, each the other's nearest."""
     meanings = encoder([name.lower() for name in names])
-    subjects = centres(vectors - vectors.mean(axis=0), labels)
+    subjects = unit(sums(vectors, labels, len(names)) - np.outer(np.bincount(labels), vectors.mean(axis=0)))
     by_name, by_subject = meanings @ meanings.T, subjects @ subjects.T
     likeness = np.where(
         by_subject > np.interp(by_name, _TWIN_NAMES, _TWIN_SUBJECTS, left=np.inf), by_name + by_subject, 0
@@ -67,10 +70,9 @@ def near_twins(names: list[str], vectors: Vectors, labels: Labels, encoder: Enco
     ]
 
 
-def _nearest_part(fitted: Vectors, vectors: Vectors, wanted: int, seed: int) -> Labels:
-    """K-means on what sets the documents apart from their own cluster's centre."""
+def _part_centres(fitted: Vectors, wanted: int, seed: int) -> tuple[Vectors, Vectors]:
+    """The cluster's own centre, and those that K-means finds in what sets the documents apart from it."""
     origin = fitted.mean(axis=0)
     with warnings.catch_warnings(action="ignore"):  # Of an empty part, which is dropped below.
         found, labels = kmeans2(unit(fitted - origin), wanted, minit="++", rng=seed)
-    found = found[np.bincount(labels, minlength=wanted) >= _SMALLEST_PART]
-    return ((vectors - origin) @ unit(found).T).argmax(axis=1)
+    return origin, unit(found[np.bincount(labels, minlength=wanted) >= _SMALLEST_PART])

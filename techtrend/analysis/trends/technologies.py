@@ -30,7 +30,7 @@ def technology_score(names: Sequence[str], meanings: Vectors, encoder: Encoder) 
     heads, head_of = np.unique(last_words(names), return_inverse=True)
     fitted = (
         kernel(meanings, anchors) @ of_name
-        + (kernel(encoder(heads.tolist()), anchors) @ of_head)[head_of]
+        + (kernel(encoder.rough(heads.tolist()), anchors) @ of_head)[head_of]
         + word_features(names) @ saved_weights()["words"]
     ).clip(0, 1)
     labels = np.array([_labels().get(phrase_key(name), np.nan) for name in names])
@@ -71,7 +71,7 @@ def saved_weights() -> dict[str, Any]:
 def _regression(encoder: Encoder) -> tuple[Vectors, Vectors, Vectors]:
     """The anchors' vectors, and their weights for a whole name and for its last word."""
     values = saved_weights()["anchors"]
-    anchors = encoder(list(values))
+    anchors = encoder.rough(list(values))
     of_name, of_head = np.linalg.solve(anchor_kernel(anchors), np.array(list(values.values()), np.float32)).T
     return anchors, of_name, of_head
 
