@@ -126,7 +126,9 @@ def _long_run(groups: csr_array, corpus: Corpus, members: pd.DataFrame, comparis
     ever = replace(
         comparison.periods, before_start=min(members["publication_date"].min(), comparison.periods.before_start)
     )
-    change = measure_change(groups, compare(members, corpus.vectors, ever))
+    # Near-copies are looked for only in the two periods. An older batch is still capped as one filing.
+    evidence = np.where(comparison.compared, comparison.evidence, 1)
+    change = measure_change(groups, compare(members, corpus.vectors, ever, evidence))
     return change.assign(q_value=q_values(change["p_value"], pd.Series(0, change.index)))
 
 

@@ -7,7 +7,6 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.cluster.vq import kmeans2
 
 from techtrend.analysis.trends.naming import Wording, distinct_names, is_mixed
 from techtrend.analysis.trends.space import Labels, in_parts, sums, unit
@@ -72,6 +71,8 @@ def near_twins(names: list[str], vectors: Vectors, labels: Labels, encoder: Enco
 
 def _part_centres(fitted: Vectors, wanted: int, seed: int) -> tuple[Vectors, Vectors]:
     """The cluster's own centre, and those that K-means finds in what sets the documents apart from it."""
+    from scipy.cluster.vq import kmeans2
+
     origin = fitted.mean(axis=0)
     with warnings.catch_warnings(action="ignore"):  # Of an empty part, which is dropped below.
         found, labels = kmeans2(unit(fitted - origin), wanted, minit="++", rng=seed)
