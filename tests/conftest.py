@@ -7,15 +7,37 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import techtrend
+from techtrend.cli.app import app
 from techtrend.core.home import Home
 from techtrend.sources.sample import write_sample
+from techtrend.storage.publish import publish_snapshot
+from techtrend.storage.warehouse import Warehouse
 
 GUARD = Path(__file__).parent / "guard"
+# These start first, or one worker would still be in one of them long after the other has ended.
+LONG_FILES = ("flows/test_serve.py", "chain/", "flows/", "faults/", "trends/", "findings/", "sources/", "storage/")
 
 # A shell starts background jobs with Ctrl-C ignored, and the programs that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    if config.getoption("numprocesses", None):
+        # xdist would start with the files that have the most tests, and the longest have few.
+        config.option.loadscopereorder = False
+        # Each worker has a core. A numerical library's further threads would only spin while they wait for one.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def pytest_collection_modifyitems(items):
+    def place(item):
+        matches = (at for at, start in enumerate(LONG_FILES) if item.nodeid.startswith(f"tests/{start}"))
+        return next(matches, len(LONG_FILES))
+
+    items.sort(key=place)
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +62,8 @@ def isolated(tmp_path_factory):
         patch.setenv("TECHTREND_HOME", str(tmp_path_factory.mktemp("default-home")))
         patch.setenv("FORBIDDEN_CALLS_LOG", str(calls))
         patch.setenv("PYTHONPATH", str(GUARD), prepend=os.pathsep)
+        # Or each program that a test starts would compile the whole package again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         # libcurl would slip past the guard, which watches Python's sockets.
         patch.setenv("YF_DISABLE_CURL_CFFI", "1")
         yield calls
@@ -58,6 +82,32 @@ def no_outside_calls(isolated):
 @pytest.fixture
 def home(tmp_path):
     return Home(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def empty_warehouse(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("empty"))
+    publish_snapshot(Warehouse(home))
+    return home.warehouse
+
+
+@pytest.fixture
+def with_warehouse(home, empty_warehouse):
+    """Gives the test's home an empty warehouse, since creating its tables and views takes longer than many a test."""
+    home.create()
+    shutil.copyfile(empty_warehouse, home.warehouse)
+
+
+@pytest.fixture
+def printed(home):
+    """What a command prints in the test's home. It runs in this process, which spares it the imports."""
+
+    def run(*arguments):
+        done = CliRunner().invoke(app, [*map(str, arguments), "--home", str(home.root)], catch_exceptions=False)
+        assert done.exit_code == 0, done.output
+        return done.stdout
+
+    return run
 
 
 @pytest.fixture

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
 from techtrend.core.home import Home
-from techtrend.report.render import render_html, render_markdown
+from techtrend.report import render
+from techtrend.report.render import brief_parts, render_html, render_markdown
 from techtrend.tasks.brief.results import gather_results
 from tests.brief.sample import store_results
 
@@ -30,8 +32,10 @@ def nulled(table, rows):
 @pytest.mark.parametrize(
     "thinned", [nulled, lambda _, rows: rows[:0], lambda _, rows: rows[:1]], ids=["nulls", "0", "1"]
 )
-def test_any_table_may_be_empty_tiny_or_null_wherever_it_is_allowed_to_be(cases, thinned):
+def test_any_table_may_be_empty_tiny_or_null_wherever_it_is_allowed_to_be(cases, thinned, monkeypatch):
     for table, results in cases.items():
         thin = replace(results, tables={**results.tables, table: thinned(table, results[table])})
+        # Both formats show the same parts, which are slow to work out.
+        monkeypatch.setattr(render, "brief_parts", Mock(return_value=brief_parts(thin)))
         shown = render_html(thin).partition('<script type="application/gzip"')[0] + render_markdown(thin)
         assert re.findall(r"\b(?:None|nan|NaT)\b", shown) == [], table.name

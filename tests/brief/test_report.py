@@ -9,6 +9,7 @@ import pytest
 import techtrend
 from techtrend.core.batch import Batch
 from techtrend.core.errors import InputError, SettingsError
+from techtrend.core.home import Home
 from techtrend.core.run import RunKind, utc_now
 from techtrend.core.scope import Scope
 from techtrend.core.tables import trends as trend_tables
@@ -23,6 +24,8 @@ from techtrend.storage.writes import append
 from techtrend.tasks.brief.page import brief_text, write_brief
 from techtrend.tasks.runtime.context import open_run
 from tests.brief.sample import AS_OF, store_results
+
+pytestmark = pytest.mark.usefixtures("with_warehouse")
 
 
 def named(mark):
@@ -43,7 +46,8 @@ def load(home, table, layout="plain", origin="file.csv", **columns):
     store_batch(Warehouse(home), Batch(table, pd.DataFrame(columns), origin, layout))
 
 
-def test_an_empty_home_gets_a_brief_that_says_how_to_fill_it(home):
+def test_an_empty_home_gets_a_brief_that_says_how_to_fill_it(tmp_path):
+    home = Home(tmp_path / "new")
     with pytest.raises(InputError, match=r"no results in .* `techtrend run`"):
         techtrend.brief(home=home.root)
     assert not home.root.exists()
@@ -248,7 +252,7 @@ def test_lens_is_credited_with_the_logo_that_the_user_supplies(home, tmp_path):
     assert "step failed" not in page
 
 
-def test_the_command_prints_outside_text_as_text_and_keeps_the_synthetic_label(home, cli):
+def test_the_command_prints_outside_text_as_text_and_keeps_the_synthetic_label(home, cli, printed):
     home.create()
     home.settings_file.write_text("synthetic = true")
     store_results(home, text=named("<b>[x](javascript:y)\n# ![i](z) | \x1b[2J"))
@@ -257,4 +261,4 @@ def test_the_command_prints_outside_text_as_text_and_keeps_the_synthetic_label(h
     assert text.startswith("# Technology brief, 8 March 2024 (synthetic data)")
     assert r"&lt;b&gt;\[x\](javascript:y) # !\[i\](z) \| \[2J" in text
     assert not any(raw in text for raw in ("<b>", "[x](", "\x1b", "\n# !"))
-    assert cli("report").stdout.strip() == str(home.reports / "brief-2024-03-08-run1.html")
+    assert printed("report").strip() == str(home.reports / "brief-2024-03-08-run1.html")

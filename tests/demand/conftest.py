@@ -14,6 +14,11 @@ def few_trials(monkeypatch):
     monkeypatch.setenv("TECHTREND_DEMAND__TRIALS", "2")
 
 
+@pytest.fixture(autouse=True)
+def quick_start(with_warehouse):
+    """Nearly every test here loads posts."""
+
+
 @pytest.fixture
 def view(home):
     return lambda name, as_of=date.max: read_input(Warehouse(home), name, as_of)

@@ -107,10 +107,10 @@ def test_a_home_without_posts_costs_no_heavy_import(home):
     assert not any(f"'{name}'" in output for name in ("torch", "scipy", "sklearn", "statsmodels"))
 
 
-def test_the_commands_print_their_results(home, cli):
+def test_the_commands_print_their_results(home, printed):
     load(home, monthly_counts())
-    assert "rising" in next(line for line in cli("demand").stdout.splitlines() if line.startswith("rust"))
-    assert "last-value" in cli("backtest", "demand", "--since", 2022).stdout
+    assert "rising" in next(line for line in printed("demand").splitlines() if line.startswith("rust"))
+    assert "last-value" in printed("backtest", "demand", "--since", 2022)
 
 
 def test_an_unknown_data_set_is_refused(home):

@@ -37,9 +37,9 @@ class Site:
     port: int = field(default_factory=free_port)
     service: Service | None = None
 
-    def start(self, nightly=NOT_SOON):
+    def start(self):
         self.home.settings_file.write_text(
-            f'[schedules]\nnightly = "{nightly}"\nmonthly = "{NOT_SOON}"\ntimezone = "Asia/Tokyo"\n'
+            f'[schedules]\nnightly = "{NOT_SOON}"\nmonthly = "{NOT_SOON}"\ntimezone = "Asia/Tokyo"\n'
             "retry_seconds = [0]\n[prices]\ntrials = 1\n[sources]\nprice_years = 2\n"
         )
         alert_url = self.alerts.url.replace("http", "json", 1) + "/s3cr3t"
@@ -104,19 +104,23 @@ def site(tmp_path_factory):
 
 
 def test_a_scheduled_run_starts_by_itself_and_fills_a_new_home(site):
-    site.start(nightly="* * * * *")
-    service = site.service
-    [first, *_] = eventually(lambda: service.runs(state={"type": {"any_": ["RUNNING"]}}))
-    nightly = service.deployments()["nightly"]
-    # Or the later tests would meet a run every minute.
+    site.start()
+    service, nightly = site.service, site.service.deployments()["nightly"]
+    planned = eventually(lambda: service.runs(deployment_id={"any_": [nightly.id]}))
+    first = min(planned, key=lambda run: run.expected_start_time)
+    due = first.expected_start_time.astimezone(ZoneInfo("Asia/Tokyo"))
+    assert f"{due.minute} {due.hour} * * *" == NOT_SOON
+    # Its time is brought forward, which spares the wait for the clock.
+    service.client.set_flow_run_state(first.id, Scheduled(scheduled_time=datetime.now(UTC)), force=True)
+    eventually(lambda: not service.state(first).is_scheduled())
+    # A later test restarts the service, and must find it paused.
     service.client.update_deployment_schedule(nightly.id, nightly.schedules[0].id, active=False)
-    for later in service.runs(state={"type": {"any_": ["SCHEDULED"]}}):
-        service.client.delete_flow_run(later.id)
 
+    assert service.finished(first).is_completed(), service.state(first).message
+    first = service.client.read_flow_run(first.id)
     assert first.auto_scheduled
     assert first.name.startswith("nightly 2")
     assert nightly.schedules[0].schedule.timezone == "Asia/Tokyo"
-    assert service.finished(first).is_completed(), service.state(first).message
     assert (site.home.reports / "latest.html").exists()
     assert site.sql("FROM watermarks WHERE name LIKE 'last try of %'"), "`serve` read no feed between runs"
     assert site.task_runs(first).keys() == {step for (step,) in site.sql("SELECT step FROM steps")} | {"artifacts"}

@@ -8,6 +8,8 @@ import techtrend
 from techtrend.core.errors import InputError
 from tests.news.headlines import day, stories, together
 
+pytestmark = pytest.mark.usefixtures("with_warehouse")
+
 
 def planted(subjects, endings, days):
     titles = [f"{subject} {ending}" for ending, subject in itertools.product(endings, subjects)]
@@ -38,7 +40,6 @@ NEWS = together(
 
 
 def load(home, news, settings=""):
-    home.root.mkdir(exist_ok=True)
     home.settings_file.write_text(settings)
     news.to_parquet(home.root / "news.parquet")
     techtrend.ingest("news", home.root / "news.parquet", home=home.root)
@@ -97,7 +98,6 @@ def test_adding_later_rows_changes_nothing(home, options):
 
 
 def test_with_no_news_the_watchlist_is_still_selected(home):
-    home.root.mkdir()
     home.settings_file.write_text('[[watchlist]]\nname = "Intel"')
     [notice] = techtrend.bursts(home=home.root).notices
     assert "techtrend ingest news" in notice.message
@@ -118,8 +118,8 @@ def test_a_span_that_ends_before_it_starts_is_refused(home):
         techtrend.bursts(home=home.root, since="2022-01-01", as_of="2021-01-01")
 
 
-def test_the_command(home, cli):
+def test_the_command(home, printed):
     load(home, NEWS)
-    shown = cli("bursts", "--as-of", "2022-02-07").stdout
+    shown = printed("bursts", "--as-of", "2022-02-07")
     for expected in ("NVDA", "Technology themes", "under way", 'name = "Zentrix Systems"'):
         assert expected in shown

@@ -4,24 +4,20 @@ from datetime import date
 
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 import techtrend
-from techtrend.cli.commands.next_day import backtests, commands
 from techtrend.core.tables.next_day import NEXT_DAY_FORECASTS, SENTIMENT_MODEL
 from techtrend.tasks.next_day.step import update_next_day
 from techtrend.tasks.runtime.context import open_run
 from tests.next_day.markets import echoing
+
+pytestmark = pytest.mark.usefixtures("with_warehouse")
 
 
 @pytest.fixture
 def prices():
     dates = pd.bdate_range(end=date.today(), periods=220)
     return pd.concat(echoing(name, [0.3] * 220, ord(name[0])).assign(date=dates) for name in ("ACME", "BOLT"))
-
-
-def printed(home, app, arguments):
-    return CliRunner().invoke(app, [*arguments.split(), "--home", str(home.root)], catch_exceptions=False).stdout
 
 
 def nightly(home):
@@ -42,7 +38,7 @@ assert not {{"torch", "sklearn", "nltk", "talib"}} & set(sys.modules)
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_the_nightly_step_starts_and_stops_with_its_inputs(home, load, prices):
+def test_the_nightly_step_starts_and_stops_with_its_inputs(home, load, prices, printed):
     load("prices", prices)
     [tweets] = load(
         "tweets", pd.DataFrame({"created_at": prices["date"][:220:3], "ticker": "ACME", "text": "it soars"})
@@ -53,8 +49,8 @@ def test_the_nightly_step_starts_and_stops_with_its_inputs(home, load, prices):
     again, same_model = nightly(home)
     assert again["expected_return"].tolist() == forecasts["expected_return"].tolist()
     assert same_model["run_id"][0] == model["run_id"][0]
-    assert "ACME     74" in printed(home, commands, "sentiment")
-    assert "always up accuracy" in printed(home, commands, "next-day acme --model linear")
+    assert "ACME     74" in printed("sentiment")
+    assert "always up accuracy" in printed("next-day", "acme", "--model", "linear")
     techtrend.undo(tweets.load_id, home=home.root)
     assert all(frame.empty for frame in nightly(home))
 
@@ -73,10 +69,10 @@ def test_a_new_day_extends_the_record_from_the_checkpoint(home, load, prices):
     assert (second.forecasts["days"] - first.forecasts["days"]).tolist() == [1, 1]
 
 
-def test_the_backtest_prints_every_table(home, load, prices):
+def test_the_backtest_prints_every_table(load, prices, printed):
     load("prices", prices)
     since = prices["date"].iloc[-10].date()
-    shown = printed(home, backtests, f"acme --since {since} --epochs 1 --group prices --group peers")
+    shown = printed(*f"backtest next-day acme --since {since} --epochs 1 --group prices --group peers".split())
     for expected in (
         "10 forecasts",
         "always-up",

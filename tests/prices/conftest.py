@@ -6,7 +6,7 @@ import techtrend
 
 
 @pytest.fixture
-def load(home, tmp_path):
+def load(home, tmp_path, with_warehouse):
     """Ingests a frame of prices as a plain table."""
     numbers = count()
 

@@ -19,12 +19,12 @@ END = "2023-12-29"
 
 @pytest.fixture(autouse=True)
 def fits(monkeypatch):
-    """The real trainer on a tenth of the updates: these tests are about what surrounds it."""
+    """The real trainer on a quarter of the updates: these tests are about what surrounds it."""
     calls, trained = [], pooled.trained
 
     def briefly(params, *others):
         calls.append(params)
-        return trained(params | {"updates": params["updates"] // 10}, *others)
+        return trained(params | {"updates": params["updates"] // 4}, *others)
 
     monkeypatch.setattr(pooled, "trained", briefly)
     monkeypatch.setenv("TECHTREND_PRICES__TRIALS", "2")
@@ -165,8 +165,8 @@ def test_the_backtest_is_the_outlook_at_each_year_end(home, load):
         techtrend.backtest_prices(since=2030, home=home.root)
 
 
-def test_the_command_prints_the_odds_and_refuses_a_wrong_model(cli, load):
+def test_the_command_prints_the_odds_and_refuses_a_wrong_model(cli, printed, load):
     load(walk(245, "AAA"))
-    printed = cli("forecast", "aaa", "ZZZ", "--as-of", END).stdout
-    assert all(text in printed for text in ("chance of rise", "unclear", "no skill shown", "ZZZ: not available"))
+    shown = printed("forecast", "aaa", "ZZZ", "--as-of", END)
+    assert all(text in shown for text in ("chance of rise", "unclear", "no skill shown", "ZZZ: not available"))
     assert "--preset paper" in cli("forecast", "--model", "svr", check=False).stderr
