@@ -110,7 +110,7 @@ def _loads_in_use(context: Context, stored: Stored) -> pd.DataFrame:
     loads, kinds = stored.loads, stored.tables[TREND_WINDOWS].document_kind.dropna()
     if kinds.empty or (loads.kind == kinds.iloc[0]).sum() < 2:
         return loads
-    documents = context.read("documents", ("document_id", "load_ids"), among={"kind": [kinds.iloc[0]]})
+    documents = context.documents(DOCUMENT_KINDS[kinds.iloc[0]], ("document_id", "load_ids"))
     holding = documents.load_ids[documents.document_id.isin(stored.tables[TREND_PATENTS].family_id)].explode()
     return loads[(loads.kind != kinds.iloc[0]) | loads.load_id.isin(holding) | holding.empty]
 

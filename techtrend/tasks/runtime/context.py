@@ -69,9 +69,9 @@ class Context:
         """An input view as of this run's date. See `read_input` for `among` and `since`."""
         return read_input(self.warehouse, view, self.run.as_of, columns, **selection)
 
-    def documents(self, kind: DocumentKind) -> pd.DataFrame:
+    def documents(self, kind: DocumentKind, columns: Sequence[str] = ()) -> pd.DataFrame:
         """That kind's rows of the `documents` view, as of this run's date."""
-        return read_documents(self.warehouse, kind, self.run.as_of)
+        return read_documents(self.warehouse, kind, self.run.as_of, columns)
 
     def fingerprint(
         self, *arguments: Any, settings: Collection[str], inputs: Sequence[Table], code: Sequence[str]
