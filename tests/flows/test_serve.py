@@ -43,7 +43,9 @@ class Site:
             "retry_seconds = [0]\n[prices]\ntrials = 1\n[sources]\nprice_years = 2\n"
         )
         alert_url = self.alerts.url.replace("http", "json", 1) + "/s3cr3t"
-        self.service = Service(self.home, self.port, **self.sources.environment, TECHTREND_APPRISE_URL=alert_url)
+        # The first test uses up one of the planned nights, and a later one needs three.
+        own = {"TECHTREND_APPRISE_URL": alert_url, "PREFECT_SERVER_SERVICES_SCHEDULER_MIN_RUNS": "4"}
+        self.service = Service(self.home, self.port, **self.sources.environment, **own)
 
     def sql(self, query):
         return techtrend.sql(query, home=self.home.root).rows
