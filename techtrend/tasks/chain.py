@@ -17,6 +17,7 @@ from techtrend.core.settings.watchlist import WatchlistEntry
 from techtrend.core.step import Step
 from techtrend.core.tables.runs import NOTICES
 from techtrend.core.tables.trends import TRENDS
+from techtrend.storage.publish import writing
 from techtrend.storage.results import as_notices, has_ended, save_step
 from techtrend.storage.runs import read_runs, start_run
 from techtrend.storage.warehouse import Warehouse
@@ -28,7 +29,7 @@ from techtrend.tasks.lookup.added_companies import check_added_companies
 from techtrend.tasks.news.bursts import find_bursts
 from techtrend.tasks.next_day.step import update_next_day
 from techtrend.tasks.prices.outlook import forecast_prices
-from techtrend.tasks.runtime.context import Context, RunOptions, open_run, writing
+from techtrend.tasks.runtime.context import Context, RunOptions, open_run
 from techtrend.tasks.runtime.under_way import under_way
 from techtrend.tasks.trends.backtest import grade_past_calls
 from techtrend.tasks.trends.rank import rank_trends

@@ -25,7 +25,7 @@ from techtrend.core.settings import Settings, load_settings
 from techtrend.core.step import Step
 from techtrend.core.tables import Table
 from techtrend.storage.inputs import public_rows, read_documents, read_input
-from techtrend.storage.publish import publish_snapshot
+from techtrend.storage.publish import writing
 from techtrend.storage.results import newest_fingerprint, read_results, save_step
 from techtrend.storage.runs import start_run
 from techtrend.storage.warehouse import Warehouse
@@ -121,17 +121,6 @@ class Context:
 
 def failed_step(name: str, error: Exception) -> Notice:
     return Notice("error", None, f"The {name} step failed: {error}", NoticeCode.STEP_FAILED)
-
-
-@contextmanager
-def writing(home: Home) -> Iterator[Warehouse]:
-    """The warehouse, for one writing command. The snapshot is replaced when it ends, even if it ends early."""
-    warehouse = Warehouse(home)
-    try:
-        yield warehouse
-    finally:
-        if warehouse.written:
-            publish_snapshot(warehouse)
 
 
 @contextmanager
