@@ -1,6 +1,5 @@
 """Choosing the findings among all the groups that were tested, and putting them in order."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -23,12 +22,13 @@ _POSSIBLE_P = 0.2
 _CONSIDERED, _SIZEABLE = 400, 15
 # By whether they are gains: the most that are listed, and the number up to which possible ones fill the list.
 _MOST, _FILLED_TO = {True: 15, False: 8}, {True: 6, False: 3}
-# The least chance that the name is a specific technology's. Less is asked of a phrase that clearly changed.
-_LEAST_SPECIFIC, _LEAST_FOR_A_CLEAR_PHRASE = 0.7, 0.55
+_CHECKED_PER_PLACE = 4
+# Less is asked of a phrase that clearly changed: the writers chose it, and every one of its documents uses it.
+_LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_CLEAR, _LEAST_FIT_IF_CLEAR = 0.7, 0.55, 0.6
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
 _WEIGHT_OF_KINDS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
 _STEADY_FIT, _STEADY_Q, _FEWEST_GAINS = 0.75, 0.01, 2
-_AS_LARGE, _MUCH_LARGER = 0.7, 1.3
+_AS_LARGE, _MUCH_LARGER, _MUCH_WIDER = 0.7, 1.3, 1.5
 _WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION = 0.6, 0.5
 
 
@@ -44,10 +44,7 @@ def select_findings(
         return found
     named = Named.of(found, groups, corpus, comparison, encoder)
     named = replace(named, rows=found.assign(specific=chance_specific(named, corpus, encoder)))
-    clear_phrase = (found["kind"] == "phrase") & (found["confidence"] == "clear")
-    specific = named.rows["specific"].to_numpy() >= np.where(clear_phrase, _LEAST_FOR_A_CLEAR_PHRASE, _LEAST_SPECIFIC)
-    fit = part_fitting(named, specific, corpus, comparison)
-    named = replace(named, rows=named.rows.assign(fit=fit)).only(fit >= FITS_MOST)
+    named = _well_named(named, corpus, comparison)
     if named.rows.empty:
         return named.rows
     found, same = named.rows.assign(score=_score(named, corpus, comparison)), say_the_same(named)
@@ -72,6 +69,18 @@ def _changed(candidates: pd.DataFrame) -> pd.DataFrame:
     return found[moved & likely & (found["larger"] >= FEWEST_DOCUMENTS)].nlargest(_CONSIDERED, "size")
 
 
+def _well_named(named: Named, corpus: Corpus, comparison: Comparison) -> Named:
+    """Those whose name is a specific technology that describes their documents, each with that `fit`."""
+    found = named.rows
+    clear_phrase = (found["kind"] == "phrase") & (found["confidence"] == "clear")
+    specific = found["specific"] >= np.where(clear_phrase, _LEAST_SPECIFIC_IF_CLEAR, _LEAST_SPECIFIC)
+    # Reading the texts is slow, so only those that could still be listed are checked. The largest come first.
+    wanted = specific & (specific.groupby(found["gained"]).cumsum() <= _CHECKED_PER_PLACE * found["gained"].map(_MOST))
+    fit = part_fitting(named, wanted.to_numpy(), corpus, comparison)
+    least_fit = np.where(clear_phrase, _LEAST_FIT_IF_CLEAR, FITS_MOST)
+    return replace(named, rows=found.assign(fit=fit)).only(fit >= least_fit)
+
+
 def _score(named: Named, corpus: Corpus, comparison: Comparison) -> pd.Series:
     """How much each would matter to a scout."""
     found = named.rows
@@ -91,14 +100,17 @@ def _each_said_once(
 ) -> pd.DataFrame:
     """From the best down, those that no better one makes needless. A clear one's score counts double."""
     unsaid, statements, scores, steady = among.copy(), [], [], _steady(found)
-    priority = found["score"].to_numpy() * np.where(found["confidence"] == "clear", 2, 1)
+    clear, larger = (found["confidence"] == "clear").to_numpy(), found["larger"].to_numpy()
+    priority = found["score"].to_numpy() * np.where(clear, 2, 1)
     for place in np.lexsort((-priority, ~steady)):
         if unsaid[place] and (steady[place] or len(statements) < fewest):
-            alike = same[:, place] & unsaid
-            wider = np.count_nonzero(alike) > 1
-            statements.append(found.index.get_loc(_best_statement(found.iloc[place], found[alike])) if wider else place)
+            wider = _wider_statements(found, place, same[:, place] & unsaid)
+            # One that is less sure cannot take a clear finding's place, so a much wider phrase may be listed too.
+            unsure = wider & clear[place] & ~clear
+            statements.append(np.argmax(larger * (wider & ~unsure)) if (wider & ~unsure).any() else place)
             scores.append(found["score"].iloc[place])
-            unsaid &= ~same[:, place] & ~same[:, statements[-1]]
+            spared = unsure & (larger > _MUCH_WIDER * larger[statements[-1]]) & (found["kind"] == "phrase").to_numpy()
+            unsaid &= spared | ~(same[:, place] | same[:, statements[-1]])
     return found.iloc[statements].assign(score=scores)
 
 
@@ -132,24 +144,19 @@ def misses_most_of_its_name(candidates: pd.DataFrame) -> pd.Series:
     return (candidates["kind"] != "phrase") & (of_phrase > 2 * documents)
 
 
-def _best_statement(finding: pd.Series, alike: pd.DataFrame) -> Hashable:
-    """The index of the one with most documents, of those that say the same as well.
+def _wider_statements(found: pd.DataFrame, place: int, alike: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Of those `alike`, the ones that say the same as well and count more documents.
 
     That may be a broader phrase, or a trend: one of the same name, or the whole of which the phrase is a part.
     """
-    namesake = alike["name"].map(phrase_key) == phrase_key(finding["name"])
-    much_larger = alike["size"] >= _MUCH_LARGER * finding["size"]
-    as_good = alike[
-        (
-            ((alike["kind"] == "phrase") & alike["name"].str.contains(" "))
-            | ((namesake | much_larger) & (alike["kind"] == "trend"))
-        )
-        & (namesake | (alike["specific"] >= _AS_LARGE * finding["specific"]))
-        & (alike["size"] >= _AS_LARGE * finding["size"])
-        & (alike["larger"] > finding["larger"])
-        & ((alike["confidence"] == "clear") | (finding["confidence"] == "possible"))
-    ]
-    return as_good["larger"].idxmax() if len(as_good) else finding.name
+    names, kind, size, specific, larger = (
+        found[column].to_numpy() for column in ("name", "kind", "size", "specific", "larger")
+    )
+    namesake = np.array([phrase_key(name) == phrase_key(names[place]) for name in names])
+    compound = (kind == "phrase") & np.array([" " in name for name in names])
+    whole = (kind == "trend") & (namesake | (size >= _MUCH_LARGER * size[place]))
+    as_good = (size >= _AS_LARGE * size[place]) & (namesake | (specific >= _AS_LARGE * specific[place]))
+    return alike & (compound | whole) & as_good & (larger > larger[place])
 
 
 def _breadth(groups: csr_array, gained: NDArray, members: pd.DataFrame, comparison: Comparison) -> NDArray:

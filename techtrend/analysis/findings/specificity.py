@@ -95,13 +95,13 @@ def part_fitting(named: Named, wanted: NDArray[np.bool_], corpus: Corpus, compar
     A cluster's documents may call it by several names: phrases that mean nearly the same and are mostly used inside it.
     """
     texts, rows, parts = corpus.documents["text"].to_numpy(), named.rows, np.zeros(len(wanted))
-    shared = (named.documents @ named.documents.T).toarray()
-    other_names = (shared >= _MOSTLY_INSIDE * shared.diagonal()) & (named.meanings @ named.meanings.T > _OTHER_NAME)
+    inside = (named.documents[wanted] @ named.documents.T).toarray() / named.documents.sum(axis=1)
+    other_names = (inside >= _MOSTLY_INSIDE) & (named.meanings[wanted] @ named.meanings.T > _OTHER_NAME)
     other_names &= (rows["kind"] == "phrase").to_numpy()
     names, members = rows["name"].to_numpy(), documents_of(named.documents)
-    for place, candidate in zip(np.flatnonzero(wanted), rows[wanted].itertuples(), strict=True):
+    for place, candidate, similar in zip(np.flatnonzero(wanted), rows[wanted].itertuples(), other_names, strict=True):
         own = members[place][(comparison.recent if candidate.gained else comparison.before)[members[place]]]
         is_phrase = candidate.kind == "phrase"
-        spellings, others = (candidate.spellings, []) if is_phrase else ([candidate.name], names[other_names[place]])
+        spellings, others = (candidate.spellings, []) if is_phrase else ([candidate.name], names[similar])
         parts[place] = describes(spellings, named.meanings[place], texts[own], corpus.vectors[own], others)
     return parts
