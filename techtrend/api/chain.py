@@ -41,8 +41,7 @@ def run(companies: str | Sequence[str] = (), **options: Unpack[RunOptions]) -> R
     with taking_turn(home), server_for_run(home) as server:
         set_up(home)
         # Imported only now, while the server starts.
-        from techtrend.tasks.chain import open_chain
-        from techtrend.tasks.preload import preload
+        from techtrend.tasks.chain import open_chain, preload
 
         with open_chain("run", names, **options) as context, connected(server, lambda: preload(context)):
             from techtrend.flows.run import run_flow

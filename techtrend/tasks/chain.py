@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from typing import Any, Unpack
 
 from techtrend.core.companies import Company, find_company, known_companies
@@ -15,8 +16,10 @@ from techtrend.core.scope import Scope
 from techtrend.core.settings import Settings, load_settings
 from techtrend.core.settings.watchlist import WatchlistEntry
 from techtrend.core.step import Step
+from techtrend.core.tables.inputs import NEWS, PRICES
 from techtrend.core.tables.runs import NOTICES
 from techtrend.core.tables.trends import TRENDS
+from techtrend.storage.inputs import public_rows
 from techtrend.storage.publish import writing
 from techtrend.storage.results import as_notices, has_ended, save_step
 from techtrend.storage.runs import read_runs, start_run
@@ -35,6 +38,8 @@ from techtrend.tasks.trends.backtest import grade_past_calls
 from techtrend.tasks.trends.rank import rank_trends
 
 _SETTINGS_STEP = "settings"
+# With fewer, an unknown organisation seldom bursts, and only that needs spaCy.
+_MANY_STORIES = 20_000
 
 
 @dataclass(frozen=True)
@@ -119,6 +124,15 @@ def open_chain(command: str, companies: Sequence[str], **options: Unpack[RunOpti
             # The settings can be read again, which withdraws that error.
             save_step(context.warehouse, context.run, Step(_SETTINGS_STEP), seconds=0)
         yield context
+
+
+def preload(context: Context) -> None:
+    """Imports the heavy libraries that the loaded input calls for, for a caller that has to wait anyway."""
+    prices, stories = (public_rows(context.warehouse, table, context.run.as_of)["rows"] for table in (PRICES, NEWS))
+    if prices.sum():
+        import_module("techtrend.analysis.prices.pooled")
+    if stories.sum() >= _MANY_STORIES and not context.field:
+        import_module("spacy")
 
 
 def record_bad_settings(home: Home, command: str, error: SettingsError) -> None:

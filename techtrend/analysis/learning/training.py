@@ -142,7 +142,8 @@ class Learner:
 
     def _update(self, inputs: Tensor, targets: Tensor, rate_share: float) -> None:
         """By the function `adamw`, since the class of that name takes a second to import PyTorch's compiler."""
-        parameters, state = list(self.network.parameters()), self._adam_state
+        parameters: list[Tensor] = list(self.network.parameters())
+        state = self._adam_state
         self._loss(self.network(inputs), targets).backward()
         with torch.no_grad():
             adamw(
