@@ -35,10 +35,9 @@ def test_a_home_of_each_format_opens_whole_and_matches_the_declarations(home, ve
         assert opened.execute(COLUMNS).fetchall() == fresh.execute(COLUMNS).fetchall(), "a migration is missing"
     publish_snapshot(warehouse)
     views = "SELECT schema_name || '.' || view_name FROM duckdb_views() WHERE NOT internal"
-    counts = {
-        name: len(techtrend.sql(f"FROM {name}", home=home.root).rows)
-        for (name,) in techtrend.sql(views, home=home.root).rows
-    }
+    with duckdb.connect(home.snapshot, read_only=True) as snapshot:
+        names = snapshot.execute(views).fetchall()
+        counts = {name: len(snapshot.execute(f"FROM {name}").fetchall()) for (name,) in names}
     assert counts["main.news"] == counts["history.trends"] == 1
 
 

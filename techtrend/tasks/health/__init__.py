@@ -1,1 +1,1 @@
-"""Checks and alerts."""
+"""Checks, alerts and old files."""
