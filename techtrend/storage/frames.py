@@ -33,8 +33,9 @@ def _as_series(column: pa.ChunkedArray) -> pd.Series:
         column = column.cast(pa.timestamp("us"))
     elif pa.types.is_decimal(column.type):
         column = column.cast(pa.float64())
-    if pa.types.is_large_string(column.type) and column.null_count == len(column):
-        return pd.Series([None] * len(column), dtype=object)
+    if pa.types.is_large_string(column.type):
+        empty = column.null_count == len(column)
+        return pd.Series([None] * len(column), dtype=object) if empty else pd.Series(column, dtype="str")
     if pa.types.is_large_list(column.type):
         return _as_arrays(column.combine_chunks())
     # Arrow lends numbers read-only, and callers may change their frame.

@@ -27,6 +27,7 @@ LOCK_WAIT_SECONDS = 600
 OUTSIDER_WAIT_SECONDS = 10
 # Past this a query overflows to the disk. Left alone, DuckDB takes up to 80% of the machine's memory first.
 _MEMORY_LIMIT = "2GB"
+_LIGHT_VISIT_SECONDS = 0.3
 
 
 def connect(path: Path, *, read_only: bool = False) -> DuckDBPyConnection:
@@ -151,6 +152,7 @@ class Warehouse:
     def _open(self, read_only: bool) -> Iterator[DuckDBPyConnection]:
         """Starting DuckDB takes several times as long as attaching a file, so the visits share one empty database."""
         engine, self._engine = self._engine or self._start_engine(), None
+        started = time.process_time()
         try:
             self._attach(engine, read_only)
             with engine.cursor() as connection:
@@ -159,8 +161,9 @@ class Warehouse:
             # A full disk keeps the log from being merged, but what was committed is safe in it.
             with suppress(duckdb.IOException, duckdb.FatalException):
                 engine.execute("DETACH warehouse")
-                # One that has overflowed would keep files in that folder, which is the next visitor's.
-                self._engine = None if self._overflow.exists() else engine
+                # After heavy work it would keep memory, or files in a folder that is the next visitor's.
+                light = time.process_time() - started < _LIGHT_VISIT_SECONDS and not self._overflow.exists()
+                self._engine = engine if light else None
         finally:
             if self._engine is None:
                 engine.close()
