@@ -21,7 +21,7 @@ _WEEKLY_SWING = 1 / 3
 # Only so many times the number wanted are judged, so that no slight burst is selected for its subject alone.
 _JUDGED = 3
 _HEADLINES_JUDGED = 20
-_TROUBLE_COST, _IN_TROUBLE = 0.5, 0.4
+_TROUBLE_COST = 0.5
 _CHARTED_COMPANIES, _CHARTED_WEEKS = 30, 156
 
 
@@ -36,8 +36,8 @@ def rank_companies(
 ) -> pd.DataFrame:
     """The companies that burst, the heaviest first, with `selected` and `reason` as the news alone has them.
 
-    Given an `encoder`, selection goes by the part of that weight which is about technology, and those in a
-    scandal or an outage come last. The order of the rows stays.
+    Given an `encoder`, selection goes by the part of that weight which is about technology, less half of the part
+    about trouble, so a heavy scandal or outage comes last. The order of the rows stays.
     """
     own = bursts.table.dropna(subset="company").reset_index()
     own["score"] = _company_weights(mentions, own) * own.interest
@@ -56,7 +56,8 @@ def rank_companies(
     if encoder and settings.prefer_technology and len(candidates) > settings.companies > 0:
         judged = candidates[: _JUDGED * settings.companies]
         subjects = _subjects(corpus, bursts, recent[recent.company.isin(judged)], encoder)
-        candidates = _technology_first(ranked.burst_weight[judged], subjects.loc[judged])
+        net = (subjects.technology - _TROUBLE_COST * subjects.trouble)[judged]
+        candidates = (ranked.burst_weight[judged] * net).sort_values(ascending=False, kind="stable").index
     ranked["selected"] = ranked.index.isin(candidates[: settings.companies])
 
     def reason(company: str, selected: bool, stories: int) -> str:
@@ -78,18 +79,6 @@ def rank_companies(
 
     ranked["reason"] = list(map(reason, ranked.index, ranked.selected, ranked.stories))
     return ranked.reset_index()
-
-
-def _technology_first(weights: pd.Series, subjects: pd.DataFrame) -> pd.Index:
-    """Companies by the part of their weight that is for technology, net of trouble. Those in trouble come last."""
-    technology, trouble = subjects.technology, subjects.trouble
-    order = pd.DataFrame(
-        {
-            "unharmed": trouble <= technology.clip(lower=_IN_TROUBLE),
-            "weight": weights * (technology - _TROUBLE_COST * trouble),
-        }
-    )
-    return order.sort_values(["unharmed", "weight"], ascending=False).index
 
 
 def _subjects(corpus: Corpus, bursts: Bursts, own: pd.DataFrame, encoder: Encoder) -> pd.DataFrame:
