@@ -17,6 +17,7 @@ from techtrend.report.results import Results, Row, grouped, records, top_of_each
 from techtrend.report.wording import capital, phrases_beside
 
 _FEATURED, _FEATURED_FADING = 8, 3
+_FEWEST_FEATURED, _SIZEABLE = 3, 10
 _FORECASTS = 4
 _HEAT_TRENDS, _HEAT_COMPANIES = 60, 10
 _ENTRANTS = 200
@@ -85,7 +86,19 @@ class Trends:
                 : max(_FEATURED - len(rising), 0)
             ]
             return {heading: rows for heading, rows in groups.items() if rows}
+        if self.periods and not self.results.ranked_by_size:
+            # A cluster of a few documents is named for one invention, and says little about the field.
+            sizeable = [row for row in largest if (row["documents_recent"] or 0) >= _SIZEABLE]
+            largest = sizeable if len(sizeable) >= _FEWEST_FEATURED else largest[:_FEWEST_FEATURED]
         return {"Largest": largest} if largest else {}
+
+    def beside(self, findings: list[Row]) -> dict[str, list[Row]]:
+        """The featured trends that go with these findings. A few possible ones do not show what a field consists of."""
+        if not findings:
+            return self.featured
+        if len(findings) > _FEWEST_FEATURED or any(finding["confidence"] == "clear" for finding in findings):
+            return {}
+        return {heading: rows[:_FEWEST_FEATURED] for heading, rows in self.featured.items()}
 
     @property
     def forecasts(self) -> list[Row]:

@@ -99,7 +99,8 @@ def _each_said_once(
     found: pd.DataFrame, same: NDArray[np.bool_], among: NDArray[np.bool_], fewest: int = 0
 ) -> pd.DataFrame:
     """From the best down, those that no better one makes needless. A clear one's score counts double."""
-    unsaid, statements, scores, steady = among.copy(), [], [], _steady(found)
+    statements: list[int] = []
+    unsaid, scores, steady = among.copy(), [], _steady(found)
     clear, larger = (found["confidence"] == "clear").to_numpy(), found["larger"].to_numpy()
     priority = found["score"].to_numpy() * np.where(clear, 2, 1)
     for place in np.lexsort((-priority, ~steady)):
@@ -107,7 +108,7 @@ def _each_said_once(
             wider = _wider_statements(found, place, same[:, place] & unsaid)
             # One that is less sure cannot take a clear finding's place, so a much wider phrase may be listed too.
             unsure = wider & clear[place] & ~clear
-            statements.append(np.argmax(larger * (wider & ~unsure)) if (wider & ~unsure).any() else place)
+            statements.append(int(np.argmax(larger * (wider & ~unsure)) if (wider & ~unsure).any() else place))
             scores.append(found["score"].iloc[place])
             spared = unsure & (larger > _MUCH_WIDER * larger[statements[-1]]) & (found["kind"] == "phrase").to_numpy()
             unsaid &= spared | ~(same[:, place] | same[:, statements[-1]])

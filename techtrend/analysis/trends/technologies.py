@@ -6,10 +6,10 @@ as its values at some anchor names. Those are embedded at run time, so that any 
 
 import csv
 import json
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ _PLAIN_WORDS = GENERIC_WORDS | HANDLED_THINGS
 
 def technology_score(names: Sequence[str], meanings: Vectors, encoder: Encoder) -> NDArray[np.float64]:
     """From 0 to 1 for each name, whose vector is in `meanings`. A name that has a label mostly takes that."""
-    anchors, of_name, of_head = _regression(encoder)
+    anchors, of_name, of_head = _regression(cast(Hashable, encoder))
     heads, head_of = np.unique(last_words(names), return_inverse=True)
     fitted = (
         kernel(meanings, anchors) @ of_name
