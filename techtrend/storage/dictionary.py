@@ -16,7 +16,7 @@ _GROUPS = {
     "computed": """\
 ## Results
 
-Runs only add results, and only `techtrend prune` deletes any. Each view also has `run_id`, `as_of_date`, `preset` and `scope`.
+Only `techtrend prune` deletes results. Each view also has `run_id`, `as_of_date`, `preset` and `scope`.
 
 | Name | Shows |
 |---|---|
