@@ -24,7 +24,7 @@ _CONSIDERED, _SIZEABLE = 400, 15
 _MOST, _FILLED_TO = {True: 15, False: 8}, {True: 6, False: 3}
 _CHECKED_PER_PLACE = 4
 # Less is asked of a phrase that clearly changed: the writers chose it, and every one of its documents uses it.
-_LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_CLEAR, _LEAST_FIT_IF_CLEAR = 0.7, 0.55, 0.6
+_LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_CLEAR, _LEAST_FIT_IF_CLEAR = 0.8, 0.6, 0.6
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
 _WEIGHT_OF_KINDS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
 _STEADY_FIT, _STEADY_Q, _FEWEST_GAINS = 0.75, 0.01, 2
