@@ -82,6 +82,3 @@ TECHNIQUES = word_set("""
     retrieval matching estimation recovery analysis control classification visualization prediction measurement
     generation routing
 """)
-
-# Some databases put whole titles in lower case, and these with them.
-INITIALISMS = word_set("ai ml llm mri ct gpu cpu fpga rf rfid uav gps vr dna rna 2d 3d 4g 5g 6g")
