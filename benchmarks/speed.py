@@ -7,6 +7,7 @@ It needs TECHTREND_TEST_DATA, and an otherwise idle machine.
 """
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -217,6 +218,9 @@ if __name__ == "__main__":
     embed(MINILM, "cpu", ["text"])
     embed_reference(MINILM, "cpu", ["text"])
     locate_tagger()
+    # And their code compiled, as `pip install` leaves it.
+    for code in filter(None, (HERE.parent, options.released)):
+        compileall.compile_dir(code / "techtrend", quiet=1)
     for part in options.parts:
         with tempfile.TemporaryDirectory() as scratch:
             PARTS[part](Path(scratch))
