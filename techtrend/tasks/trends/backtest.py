@@ -131,12 +131,13 @@ def _variants(then: Context, filers: set[str]) -> Iterator[tuple[str, frozenset[
 
     yield UNFILTERED, frozenset(filers)
     companies, kept = known_companies(then.settings), {}
+    tickers = [company.ticker for company in companies if company.name in filers and company.ticker]
     month_ago = pd.Timestamp(then.run.as_of) - pd.Timedelta(days=31)
     stories = news_in_scope(then, then.read("news"))
     if (stories["published_at"] > month_ago).any():
         signals = bursting_companies(stories, companies, then.settings.news, encoder=then.encoder)
         kept[_NEWS] = filers & set(signals["company"][signals["selected"]])
-    prices = dict(list(then.read("prices").groupby("ticker")))
+    prices = dict(list(then.read("prices", among={"ticker": tickers}).groupby("ticker")))
     listed = {c.name: prices[c.ticker] for c in companies if c.name in filers and c.ticker in prices}
     calls = {name: elastic_net_call(rows) for name, rows in listed.items() if rows["date"].max() > month_ago}
     if any(calls.values()):
