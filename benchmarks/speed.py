@@ -38,10 +38,10 @@ UNSEEN = ["patents/nvidia.parquet", "patents/lens"] + [
 MONTHS_AHEAD = {21: 1, 63: 3, 250: 12}
 
 
-def seconds(*command, cwd=None):
-    started = time.perf_counter()
-    # Python looks in the working folder first, so that decides whose code `-m techtrend` runs.
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=cwd or HERE.parent)
+def seconds(*command, cwd=HERE.parent):
+    """`cwd` also decides whose code `-m techtrend` runs, in this process and in those that it starts."""
+    started, environment = time.perf_counter(), os.environ | {"PYTHONPATH": str(cwd)}
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=cwd, env=environment)
     if done.returncode:
         sys.exit(done.stderr)
     return time.perf_counter() - started
@@ -108,7 +108,7 @@ def trends(folder):
         query = "SELECT unnest(patent_ids), trend_id FROM families JOIN trend_patents USING (family_id)"
         labels = patents["patent_id"].map(dict(techtrend.sql(query, home=folder / "home").rows)).fillna("none")
         shutil.rmtree(folder / "home")
-        for model in ("static", "MiniLM"):
+        for model in options.models:
             other, topics = theirs("bertopic", folder, model), json.loads((folder / "theirs.json").read_text())
             agreement = (adjusted_mutual_info_score(truth, found) for found in (labels, topics))
             quality = "AMI with CPC {:.3f} against {:.3f}".format(*agreement)
@@ -213,6 +213,7 @@ if __name__ == "__main__":
     parser.add_argument("--peers", type=lambda path: Path(path).absolute(), help="the Python that has the peers")
     parser.add_argument("--released", type=lambda path: Path(path).absolute(), help="a copy of the released code")
     parser.add_argument("--sizes", type=int, nargs="+", help="numbers of abstracts, up to 20,000")
+    parser.add_argument("--models", nargs="+", default=["static", "MiniLM"], help="of BERTopic")
     options = parser.parse_args()
     # Both sides find their models already downloaded.
     embed(MINILM, "cpu", ["text"])
