@@ -1,5 +1,7 @@
 """Writing and reading the results of runs."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
@@ -42,10 +44,14 @@ def _parts_in(connection: DuckDBPyConnection, table: Table, rows: pd.DataFrame) 
         return [part for (part,) in connection.execute(f"SELECT DISTINCT {part_of(table)} FROM ({typed})").fetchall()]
 
 
-def read_results(warehouse: Warehouse, table: Table, run: Run, *, earlier: bool = False) -> pd.DataFrame:
+def read_results(
+    warehouse: Warehouse, table: Table, run: Run, *, earlier: bool = False, columns: Sequence[str] = ()
+) -> pd.DataFrame:
     """The newest rows that `run` may see, each with its run_id and as_of_date. `visible_runs` has the rule."""
     runs, values = visible_runs(run, earlier=earlier)
-    return warehouse.frame(newest_rows(table, runs, order=OWN_FIRST), values)
+    return warehouse.frame(
+        f"SELECT {', '.join(columns) or '*'} FROM ({newest_rows(table, runs, order=OWN_FIRST)})", values
+    )
 
 
 def newest_fingerprint(warehouse: Warehouse, step: str, run: Run) -> str | None:

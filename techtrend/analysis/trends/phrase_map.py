@@ -61,4 +61,5 @@ def _spread_out(vectors: NDArray) -> NDArray:
 
 
 def _distances(points: NDArray) -> NDArray:
-    return np.linalg.norm(points[:, None] - points, axis=2)
+    products = points @ points.T
+    return np.sqrt(np.maximum(np.add.outer(products.diagonal(), products.diagonal()) - 2 * products, 0))

@@ -85,8 +85,8 @@ class Context:
         """Whether the step's stored results have this fingerprint, so that running it again would change nothing."""
         return newest_fingerprint(self.warehouse, step, self.run) == expected
 
-    def results(self, table: Table, *, earlier: bool = False) -> pd.DataFrame:
-        return read_results(self.warehouse, table, self.run, earlier=earlier)
+    def results(self, table: Table, *, earlier: bool = False, columns: Sequence[str] = ()) -> pd.DataFrame:
+        return read_results(self.warehouse, table, self.run, earlier=earlier, columns=columns)
 
     @contextmanager
     def step(self, name: str) -> Iterator[Step]:

@@ -1,5 +1,6 @@
 """The trends step: from the documents in scope to ranked technologies, with the news beside them."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 import pandas as pd
@@ -34,6 +35,7 @@ from techtrend.tasks.trends.research import add_research
 
 _SHAPING_SETTINGS = {"phrase_rule", "phrases", "diversity", "clustering", "most_trends"}
 _CLUSTERING_CODE = ("analysis/phrases", "analysis/trends")
+_OF_MEMBERS = ("family_id", "trend_id", "cluster_id", "subtopic_id", "closeness", "publication_date")
 _NEARLY_ALL = 0.95
 
 
@@ -131,15 +133,14 @@ def _fingerprints(context: Context, edits: Edits) -> tuple[str, str]:
 
 
 def _parent(context: Context, window: pd.Series, method: str, clustered_with: str) -> Parent:
-    members, clusters, trends, subtopics = (
-        _earlier(context, table) for table in (tables.TREND_PATENTS, tables.TREND_CLUSTERS, tables.TRENDS, SUBTOPICS)
-    )
+    members = _earlier(context, tables.TREND_PATENTS, _OF_MEMBERS)
+    clusters, trends, subtopics = (_earlier(context, own) for own in (tables.TREND_CLUSTERS, tables.TRENDS, SUBTOPICS))
     changed = int(window["changed_since_clustered"]) if window["clustered_with"] == clustered_with else None
     return Parent(members, clusters, trends, subtopics, window["method"] == method, changed)
 
 
-def _earlier(context: Context, table: Table) -> pd.DataFrame:
-    return table.as_analysed(context.results(table, earlier=True))
+def _earlier(context: Context, table: Table, columns: Sequence[str] = ()) -> pd.DataFrame:
+    return table.as_analysed(context.results(table, earlier=True, columns=columns))
 
 
 def _by_table(ranking: Ranking) -> dict[Table, pd.DataFrame]:
