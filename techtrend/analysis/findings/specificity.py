@@ -12,7 +12,7 @@ from scipy.special import expit
 from techtrend.analysis.findings.change import Comparison
 from techtrend.analysis.phrases.candidates import phrase_key
 from techtrend.analysis.trends.corpus import Corpus
-from techtrend.analysis.trends.fit import describes
+from techtrend.analysis.trends.fit import MOST_CHECKED, describes
 from techtrend.analysis.trends.space import unit
 from techtrend.analysis.trends.technologies import saved_weights, technology_score
 from techtrend.core.documents import PATENTS
@@ -94,14 +94,15 @@ def part_fitting(named: Named, wanted: NDArray[np.bool_], corpus: Corpus, compar
 
     A cluster's documents may call it by several names: phrases that mean nearly the same and are mostly used inside it.
     """
-    texts, rows, parts = corpus.documents["text"].to_numpy(), named.rows, np.zeros(len(wanted))
+    texts, rows, parts = corpus.documents["text"].array, named.rows, np.zeros(len(wanted))
     inside = (named.documents[wanted] @ named.documents.T).toarray() / named.documents.sum(axis=1)
     other_names = (inside >= _MOSTLY_INSIDE) & (named.meanings[wanted] @ named.meanings.T > _OTHER_NAME)
     other_names &= (rows["kind"] == "phrase").to_numpy()
     names, members = rows["name"].to_numpy(), documents_of(named.documents)
     for place, candidate, similar in zip(np.flatnonzero(wanted), rows[wanted].itertuples(), other_names, strict=True):
         own = members[place][(comparison.recent if candidate.gained else comparison.before)[members[place]]]
+        own = own[:: len(own) // MOST_CHECKED + 1]
         is_phrase = candidate.kind == "phrase"
         spellings, others = (candidate.spellings, []) if is_phrase else ([candidate.name], names[similar])
-        parts[place] = describes(spellings, named.meanings[place], texts[own], corpus.vectors[own], others)
+        parts[place] = describes(spellings, named.meanings[place], texts[own].to_numpy(), corpus.vectors[own], others)
     return parts

@@ -11,7 +11,7 @@ from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS
 from techtrend.core.interfaces import Vectors
 
 FITS_MOST = 2 / 3
-_MOST_CHECKED, _MOST_SAMPLED = 120, 500
+MOST_CHECKED, _MOST_SAMPLED = 120, 500
 # Cosines of a name to a document that has all its words in the abstract, and to one that does not have them.
 _WITH_ITS_WORDS, _WITHOUT = 0.36, 0.56
 # A name is related to a document that is closer to it than most of the corpus is, within these bounds.
@@ -29,7 +29,7 @@ def describes(
 
     Meaning alone, or `other_names`, would let a narrow name, such as "solid-state battery", pass for all batteries.
     """
-    step, narrow = len(texts) // _MOST_CHECKED + 1, all(too_narrow(name, texts) for name in spellings)
+    step, narrow = len(texts) // MOST_CHECKED + 1, all(too_narrow(name, texts) for name in spellings)
     wordings = {_telling_stems(name) for name in (spellings if narrow else [*spellings, *other_names])}
 
     def cosine_needed(text: str) -> float:
@@ -45,7 +45,7 @@ def too_narrow(name: str, texts: NDArray) -> bool:
 
     The common word alone brings such a name close in meaning to every short text.
     """
-    checked = [_stems(text) for text in texts[:: len(texts) // _MOST_CHECKED + 1]]
+    checked = [_stems(text) for text in texts[:: len(texts) // MOST_CHECKED + 1]]
     uses = [sum(word in own for own in checked) for word in _telling_stems(name)]
     return bool(uses) and max(uses) >= FITS_MOST * len(checked) and min(uses) < _FEW * len(checked)
 
