@@ -68,7 +68,7 @@ class Changes:
         if not since:
             return ""
         if not (self.findings or self.trends):
-            return f"No change in the findings since {day(since)}."
+            return f"No new clear finding since {day(since)}."
         note = f"Against the analysis of {day(since)}."
         settings = any(row["cause"] == "settings" for row in self.trends) or any(
             (row["method"], row["choices"]) != (window["method"], window["choices"]) for row in earlier

@@ -80,6 +80,12 @@ def test_briefs_are_never_overwritten_and_latest_follows_live_default_runs(home)
     assert replay.read_bytes() == before
 
 
+def test_latest_follows_any_live_brief_until_there_is_one_of_the_default_scope(home):
+    write_brief(store_results(home, as_of=None, scope=Scope(everyone=True), text=named("First")))
+    second = write_brief(store_results(home, as_of=None, scope=Scope(everyone=True), text=named("Second"))).path
+    assert (home.reports / "latest.html").read_bytes() == second.read_bytes()
+
+
 def test_report_shows_the_newest_results_and_says_which(home):
     store_results(home, text=named("Usual"))
     store_results(home, text=named("Wide"), scope=Scope(everyone=True))
@@ -193,7 +199,7 @@ def test_with_no_trends_the_news_leads(home):
 def test_it_says_what_changed_and_when_the_settings_may_be_the_cause(home):
     assert "Since the last brief" not in brief_text(store_results(home, as_of=None))
     context = store_results(home, as_of=None)
-    assert "No change in the findings" in brief_text(context)
+    assert "No new clear finding" in brief_text(context)
     change = {"trend_id": "t9", "name": "curved screens", "change": "gone", "cause": "settings"}
     rewrite(context, trend_tables.TREND_CHANGES, lambda _: pd.DataFrame([{**change, "since_date": utc_now().date()}]))
     rewrite(context, COMPANY_SIGNALS, lambda signals: signals.assign(selected=[True, False, True]))

@@ -1,7 +1,6 @@
 """Each mishap ends in success or in one clear message, with nothing lost. All run the real program."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -18,8 +17,8 @@ from techtrend.storage import warehouse
 from tests.services.server import Fake, Response, Server
 
 
-def start(home, *arguments, **options):
-    command = [sys.executable, "-m", "techtrend", "--home", str(home.root), *map(str, arguments)]
+def start(home, *arguments, program=("-m", "techtrend"), **options):
+    command = [sys.executable, *program, "--home", str(home.root), *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 
@@ -81,9 +80,9 @@ def test_a_full_disk_loses_nothing(home, tmp_path, room):
     techtrend.ingest("news", stories(tmp_path, "a"), home=home.root)
     big, limit = stories(tmp_path, "b", 15_000), int(room * home.warehouse.stat().st_size)
     # A limit on the size of files fails a write as a full disk does, and needs no privileges.
-    process = start(
-        home, "ingest", "news", big, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-    )
+    # The child sets it, since `preexec_fn` would run Prefect's fork handlers in this process's copy, which can crash.
+    limited = f"import resource as r; r.setrlimit(r.RLIMIT_FSIZE, ({limit}, {limit})); import techtrend.__main__"
+    process = start(home, "ingest", "news", big, program=("-c", limited))
     assert "free space" in one_message(process.communicate()[1])
     assert count(home, "news") == 50
     techtrend.ingest("news", big, home=home.root)

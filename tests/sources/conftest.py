@@ -4,13 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from techtrend.core.errors import TransientSourceError
-from techtrend.core.home import Home
 from techtrend.core.run import utc_now
 from techtrend.core.settings.sources import SourceSettings
 from techtrend.sources import http
 from techtrend.sources.services import hacker_news, wordpress
-from techtrend.storage.publish import publish_snapshot
-from techtrend.storage.warehouse import Warehouse
 from techtrend.tasks.chain import notices_of
 from techtrend.tasks.ingest.fetch import fetch
 from techtrend.tasks.runtime.context import open_run
@@ -54,13 +51,6 @@ class Fetched:
     @property
     def sources(self):
         return self.table("sources").set_index("source")
-
-
-@pytest.fixture(scope="session")
-def empty_warehouse(tmp_path_factory):
-    home = Home(tmp_path_factory.mktemp("empty"))
-    publish_snapshot(Warehouse(home))
-    return home.warehouse
 
 
 @pytest.fixture

@@ -31,6 +31,14 @@ def wind_alone(new_home, load):
     return trend(techtrend.trends(all=True, home=load(new_home(), portfolio())), "wind")
 
 
+def test_an_update_that_holds_a_few_known_families_continues_its_source(home, load):
+    whole = portfolio().sort_values("publication_date")
+    old, new = whole[:-40], whole[-40:]
+    grants = old[-200::50].assign(patent_id=lambda rows: rows.patent_id.str[:-2] + "B2", publication_date=END)
+    result = techtrend.trends(all=True, home=load(home, old, pd.concat([new, grants])))
+    assert result.trend_patents.query("publication_date >= '2023-01-01'")["period"].eq("recent").all()
+
+
 @pytest.mark.parametrize(
     "files",
     [

@@ -18,7 +18,7 @@ from scipy.sparse import csr_array
 from techtrend.analysis.phrases.plurals import comparison_key
 
 Keys = NDArray[np.uint64]
-_WORD = re.compile(r"[^\W_]+|[,;:.()]")
+_WORD = re.compile(r"[^\W_]+[+#]*|[,;:.()]")
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _MOST_WORDS = 5
 

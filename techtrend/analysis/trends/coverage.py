@@ -71,10 +71,11 @@ def decided_by_search(members: pd.DataFrame) -> pd.Series:
 def _likeness(earlier: NDArray, later: NDArray, days: NDArray, labels: Labels, companies: NDArray) -> float:
     start, end = max(days[earlier[0]], days[later[0]]), min(days[earlier[-1]], days[later[-1]])
     one, other = (rows[(days[rows] >= start) & (days[rows] <= end)] for rows in (earlier, later))
-    if shared := len(np.intersect1d(one, other, assume_unique=True)):
-        return shared / max(len(one), len(other))
-    if np.median(days[later]) < np.quantile(days[earlier], 0.9):
-        return 0.0
+    same = len(np.intersect1d(one, other, assume_unique=True)) / max(len(one), len(other), 1)
+    # An update may also hold a few known documents, as when an old application is granted. It is judged by the others.
+    later = np.setdiff1d(later, earlier, assume_unique=True)
+    if same >= _LIKE_MIX or not len(later) or np.median(days[later]) < np.quantile(days[earlier], 0.9):
+        return same
     last, first = earlier[-_JUNCTION_DOCUMENTS:], later[:_JUNCTION_DOCUMENTS]
     return min(_mix_cosine(kinds[last], kinds[first]) for kinds in (labels, companies))
 

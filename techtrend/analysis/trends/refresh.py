@@ -14,6 +14,9 @@ from techtrend.core.interfaces import Vectors
 _PART_OF_ALL, _PART_OF_RECENT = 0.03, 0.1
 # A document's cosine to its trend's centre moves by less than this, unless its own text changes.
 _OTHER_TEXT = 0.02
+# A stray is a new document that is further from its trend's centre than all but this part of the old ones.
+_EDGE = 0.02
+_FEWEST_STRAYS, _EXTRA_FOR_A_STRAY = 4, 4
 
 
 @dataclass(frozen=True)
@@ -60,17 +63,18 @@ def refresh(corpus: Corpus, landmarks: NDArray[np.intp], recent: NDArray[np.bool
     emptied = len(set(labels)) < len(parent.clusters) or len(set(subtopic) - {-1}) < len(parent.subtopics)
     if emptied:
         return None
-    changed += _corrected(corpus, parent, labels, earlier)
-    return Refresh(parent, labels, subtopic, changed) if changed <= allowed else None
-
-
-def _corrected(corpus: Corpus, parent: Parent, labels: Labels, earlier: NDArray[np.intp]) -> int:
-    """How many old documents have another date or, as when an abstract arrives, another text."""
+    trends, is_old = pd.factorize(parent.clusters["trend_id"])[0][labels], earlier >= 0
+    near = closeness(corpus.vectors, trends, shaping=is_old)
+    usual = pd.Series(near[is_old]).groupby(trends[is_old]).quantile(_EDGE)
+    strays = np.bincount(trends, ~is_old & (near < usual.reindex(trends).to_numpy()))
+    # A new subject has no trend to join, and would make the nearest ones seem to grow.
+    if np.any(strays >= np.maximum(_FEWEST_STRAYS, _PART_OF_RECENT * np.bincount(trends, recent))):
+        return None
     before = parent.members.iloc[earlier]
-    trends = np.where(earlier >= 0, pd.factorize(parent.clusters["trend_id"])[0][labels], -1)
-    reworded = np.abs(closeness(corpus.vectors, trends) - before["closeness"].to_numpy()) > _OTHER_TEXT
+    reworded = np.abs(near - before["closeness"].to_numpy()) > _OTHER_TEXT
     redated = corpus.documents["publication_date"].to_numpy() != before["publication_date"].to_numpy()
-    return int(((reworded | redated) & (earlier >= 0)).sum())
+    changed += int(((reworded | redated) & is_old).sum() + _EXTRA_FOR_A_STRAY * strays.sum())
+    return Refresh(parent, labels, subtopic, changed) if changed <= allowed else None
 
 
 def _most_like(new: Vectors, old: Vectors, labels: Labels) -> NDArray[np.intp]:

@@ -74,9 +74,9 @@ def centres(vectors: Vectors, labels: Labels) -> Vectors:
     return unit(sums(vectors, labels, labels.max() + 1))
 
 
-def closeness(vectors: Vectors, labels: Labels) -> NDArray[np.float64]:
-    """Each vector's cosine to its own group's centre."""
-    own = centres(vectors, labels)
+def closeness(vectors: Vectors, labels: Labels, shaping: NDArray[np.bool_] | bool = True) -> NDArray[np.float64]:
+    """Each vector's cosine to the centre of its own group's `shaping` vectors."""
+    own = unit(sums(vectors, np.where(shaping, labels, -1), labels.max() + 1))
     cosines = [np.einsum("ij,ij->i", vectors[part], own[labels[part]]) for part in in_parts(len(labels))]
     return np.concatenate(cosines).astype(float).round(4)
 

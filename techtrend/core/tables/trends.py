@@ -70,7 +70,7 @@ TREND_WINDOWS = Table(
         Column("documents_needed", "INTEGER", "where it is too thin to judge, about how many to export; else null"),
         Column("titles_only", "BOOLEAN", "true if abstracts start or stop, so that only titles were read"),
         Column("clustered_with", "VARCHAR", "a hash of the settings, edits and code that made the clusters and names"),
-        Column("changed_since_clustered", "INTEGER", "documents added, removed or changed since; 0 if it clustered"),
+        Column("changed_since_clustered", "INTEGER", "documents added, removed or changed since; a stray counts 5"),
     ),
 )
 

@@ -48,7 +48,11 @@ def save_page(context: Context, *, newest: bool) -> WrittenBrief:
     page = render_html(results).encode()
     path = _keep_brief(context, page, ".html")
     latest = folder / f"{file_stem('latest', context.field or '')}.html"
-    if not latest.exists() or (newest and run.live and run.preset == "default" and run.scope.is_standing):
+    # Someone who only ever ranks `--all` has no default brief, and would be left with their first for good.
+    stands_in = not context.field and not any(folder.glob("brief-????-??-??-run*.html"))
+    if not latest.exists() or (
+        newest and run.live and run.preset == "default" and (run.scope.is_standing or stands_in)
+    ):
         _write(latest, page)
     return WrittenBrief(path, results)
 
