@@ -41,7 +41,8 @@ class Named:
         cls, rows: pd.DataFrame, groups: csr_array, corpus: Corpus, comparison: Comparison, encoder: Encoder
     ) -> "Named":
         compared = comparison.compared.astype(np.float32)
-        documents = (groups[rows.index.to_numpy()] * compared).tocsr()
+        # In single precision, or the product would copy all the vectors into double.
+        documents = (groups[rows.index.to_numpy()] * compared).tocsr().astype(np.float32)
         documents.eliminate_zeros()
         centres = documents @ corpus.vectors / documents.sum(axis=1)[:, None]
         meanings = encoder(rows["name"].str.lower().tolist())

@@ -3,6 +3,7 @@
 import re
 
 import pandas as pd
+import pyarrow as pa
 
 from techtrend.analysis.phrases.vocabulary import CLAIM_WORDS, FUNCTION_WORDS, GENERIC_WORDS
 
@@ -22,7 +23,9 @@ def prose(documents: pd.DataFrame) -> pd.Series:
     titles = documents["title"].where(documents["english_title"].astype(bool), "")
     lines = pd.Series([" ".join(title.split()) + "\n" for title in titles.tolist()], documents.index, dtype="str")
     texts = lines + documents["abstract"].astype("str").fillna("")
-    return texts.str[:_LONGEST_TEXT] if (texts.str.len() > _LONGEST_TEXT).any() else texts
+    texts = texts.str[:_LONGEST_TEXT] if (texts.str.len() > _LONGEST_TEXT).any() else texts
+    # In one piece, or Arrow would join all the pieces whenever a few rows are taken.
+    return pd.Series(pa.chunked_array(texts).combine_chunks(), texts.index, dtype="str")
 
 
 def document_texts(documents: pd.DataFrame) -> list[str]:

@@ -60,7 +60,7 @@ def decided_by_search(members: pd.DataFrame) -> pd.Series:
     Someone chose the search for its subject, so beside whole portfolios it may describe that trend but not make it
     rise. Where little but searches is loaded, they are all there is to go by.
     """
-    recent = members[members["recent"]]
+    recent = members.loc[members["recent"], ["label", "stratum", "stratum_is_search"]]
     if (~recent["stratum_is_search"]).sum() < min(_PORTFOLIO_DOCUMENTS, 0.1 * len(recent)):
         return pd.Series(False, members.index)
     supplied = recent.groupby("label")["stratum"].value_counts(normalize=True)

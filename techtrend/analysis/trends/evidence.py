@@ -82,7 +82,8 @@ def weigh_evidence(
 def share_series(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:
     """Rows of `trend_series`, by label."""
     first_year = max(members["publication_date"].min().year, end.year - _SERIES_YEARS + 1)
-    shown = members[members["publication_date"].dt.year.between(first_year, end.year)]
+    shown = members.filter(["label", "stratum", "publication_date", "weight"])
+    shown = shown[shown["publication_date"].dt.year.between(first_year, end.year)]
     years = np.arange(first_year, end.year + 1)
     counts, weighted = np.zeros((2, members["label"].max() + 1, members["stratum"].max() + 1, len(years)))
     cells = (shown["label"], shown["stratum"], shown["publication_date"].dt.year - first_year)

@@ -99,6 +99,8 @@ def find_trends(
     def by_id(rows: pd.DataFrame) -> pd.DataFrame:
         return rows.drop(columns="label").assign(trend_id=own["trend_id"].to_numpy()[rows["label"].to_numpy(int)])
 
+    # Before the rows of phrases are made, since each takes much memory.
+    places = phrase_map(corpus.phrase_uses, labels, encoder, plain=published)
     return Ranking(
         trends=trends.sort_values("rank", ignore_index=True),
         clusters=clusters,
@@ -106,7 +108,7 @@ def find_trends(
         series=by_id(evidence.share_series(members, end)),
         company_trends=by_id(evidence.company_trends(members, end)),
         phrases=_phrase_rows(corpus),
-        phrase_map=by_id(phrase_map(corpus.phrase_uses, labels, encoder, plain=published)),
+        phrase_map=by_id(places),
         top_classes=evidence.top_classes(members),
         cluster_sweep=grouping.sweep,
         windows=_windows(members, end).assign(
@@ -149,7 +151,8 @@ def _coverage_notices(members: pd.DataFrame, kind: DocumentKind) -> Iterator[Not
 def _phrase_rows(corpus: Corpus) -> pd.DataFrame:
     uses = corpus.phrase_uses
     ids, phrases = corpus.documents["document_id"].array, pd.array(uses.distinct, dtype="str")
-    return pd.DataFrame({"document_id": ids.take(uses.row), "phrase": phrases.take(uses.phrase), "rank": uses.rank + 1})
+    rows = {"document_id": ids.take(uses.row), "phrase": phrases.take(uses.phrase), "rank": uses.rank + 1}
+    return pd.DataFrame(rows, copy=False)
 
 
 def _windows(members: pd.DataFrame, end: pd.Timestamp) -> pd.DataFrame:

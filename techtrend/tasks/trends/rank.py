@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 import pandas as pd
+import pyarrow as pa
 
 from techtrend.analysis.findings.novelty import novelty
 from techtrend.analysis.trends.attention import NEWS_YEARS, news_beside, news_only_themes
@@ -50,6 +51,7 @@ def rank_trends(context: Context) -> Step:
         documents["abstract"] = documents["abstract"].astype("str").str[:0]
         used, corpus, ranking = documents[documents["used"]], None, None
         del documents["text"]
+        pa.default_memory_pool().release_unused()
         found = {table: pd.DataFrame(columns=table.analysed_names) for table in (*tables.TREND_TABLES, *FINDING_TABLES)}
         found[tables.FAMILY_ACCOUNTING] = outcome_counts(documents, selection.kind)
         found[tables.COMPANY_PATENTS] = company_counts(documents, selection)
