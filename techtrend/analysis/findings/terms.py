@@ -9,16 +9,17 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from techtrend.analysis.phrases.spans import Spans, plain_words
 from techtrend.analysis.phrases.vocabulary import GENERIC_HEADS, GENERIC_WORDS, HANDLED_THINGS
 from techtrend.analysis.trends.corpus import Corpus
-from techtrend.analysis.trends.space import unit
+from techtrend.analysis.trends.space import in_parts, unit
 
 FEWEST_DOCUMENTS = 5
 _FEWEST_WHOLE_USES, _FEWEST_TITLES = 2, 2
 _MOSTLY = 0.7
+_TITLES_AT_ONCE = 100_000
 _EMPTY_HEADS = GENERIC_HEADS | (HANDLED_THINGS & GENERIC_WORDS)
 _SAME_SUBJECT = 0.3
 _MEANS_WORD = re.compile(r"(?i)using|via|based")
@@ -53,7 +54,8 @@ def find_terms(corpus: Corpus, compared: NDArray[np.bool_]) -> Terms:
         names[term].append(phrase)
 
     titles = [_spelled_out(text.partition("\n")[0], corpus.glossary.acronyms) for text in corpus.documents["text"]]
-    in_title, within = Spans.of(titles).holding(keys), spans.holding(keys)
+    in_title = vstack([Spans.of(titles[part]).holding(keys) for part in in_parts(len(titles), _TITLES_AT_ONCE)], "csr")
+    within = spans.holding(keys)
     documents = (in_title + by_phrase @ within).sign().T.tocsr()
     uses, titled = documents @ counted, counted @ in_title
     whole = counted @ (by_phrase @ spans.holding(keys, at_end=True)).sign() / np.maximum(uses, 1)

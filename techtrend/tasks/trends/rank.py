@@ -87,6 +87,8 @@ def rank_trends(context: Context) -> Step:
         step.notices += trend_notices(context, step, documents, selection)
         add_rivals(context, step, documents)
         add_dossiers(context, step, documents, corpus, ranking)
+        # Their vectors are the largest thing in memory, and are not needed again.
+        del corpus, ranking
         add_organisations(context, step, documents, filers, selection.kind)
         add_research(context, step, selection, used, lambda papers: rank_documents(context, PAPERS, papers, edits)[1])
     return step
