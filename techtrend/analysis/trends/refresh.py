@@ -71,7 +71,8 @@ def refresh(corpus: Corpus, landmarks: NDArray[np.intp], recent: NDArray[np.bool
     if np.any(strays >= np.maximum(_FEWEST_STRAYS, _PART_OF_RECENT * np.bincount(trends, recent))):
         return None
     before = parent.members.iloc[earlier]
-    reworded = np.abs(near - before["closeness"].to_numpy()) > _OTHER_TEXT
+    # Only recent ones, since older documents also change their vectors by leaving the fully embedded sample.
+    reworded = recent & (np.abs(near - before["closeness"].to_numpy()) > _OTHER_TEXT)
     redated = corpus.documents["publication_date"].to_numpy() != before["publication_date"].to_numpy()
     changed += int(((reworded | redated) & is_old).sum() + _EXTRA_FOR_A_STRAY * strays.sum())
     return Refresh(parent, labels, subtopic, changed) if changed <= allowed else None
