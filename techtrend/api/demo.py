@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from techtrend.api.chain import RunResult
 
 
-def demo(*, home: str | Path | None = None, seed: int = 0) -> "RunResult":
+def demo(*, home: str | Path | None = None, seed: int = 0) -> RunResult:
     """Write a synthetic sample into a home of its own, and run the whole flow on it. It needs no keys.
 
     A home that holds anything else is never used, so made-up rows cannot mix with real ones.

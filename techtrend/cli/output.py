@@ -55,7 +55,7 @@ def show_rows(title: str | None, headers: Sequence[str], rows: Iterable[Sequence
     console.print(table)
 
 
-def show_frame(title: str | None, frame: "pd.DataFrame", columns: Mapping[str, str]) -> None:
+def show_frame(title: str | None, frame: pd.DataFrame, columns: Mapping[str, str]) -> None:
     """`columns` maps each column to show to its format, such as "+.0%"; "" is the plain one."""
     rows = frame[list(columns)].itertuples(index=False)
     cells = ([cell_text(value, spec) for value, spec in zip(row, columns.values(), strict=True)] for row in rows)

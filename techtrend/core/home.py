@@ -15,7 +15,7 @@ class Home:
     root: Path
 
     @classmethod
-    def locate(cls, path: str | Path | None = None) -> "Home":
+    def locate(cls, path: str | Path | None = None) -> Home:
         """The given folder, else TECHTREND_HOME, else ~/techtrend-data."""
         chosen = path or os.environ.get("TECHTREND_HOME") or "~/techtrend-data"
         return cls(Path(chosen).expanduser().resolve())

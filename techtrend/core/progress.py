@@ -2,19 +2,16 @@
 
 import logging
 from collections.abc import Iterable
-from typing import TypeVar
 
 from rich.console import Console
 from rich.markup import escape
 from rich.progress import track as rich_track
 
-Item = TypeVar("Item")
-
 log = logging.getLogger("techtrend")
 stderr = Console(stderr=True)
 
 
-def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
+def track[Item](items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
     return rich_track(
         items, escape(description), total=total, console=stderr, transient=True, disable=not stderr.is_terminal
     )

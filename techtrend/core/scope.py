@@ -29,7 +29,7 @@ class Scope:
     """The kind of document that was asked for. None leaves the choice to the run."""
 
     @property
-    def standing(self) -> "Scope":
+    def standing(self) -> Scope:
         """The scope that the schedules keep fresh: the same field, or the default, with nothing else set."""
         return Scope(self.field)
 

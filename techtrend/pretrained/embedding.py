@@ -61,7 +61,7 @@ def embed_quantised(texts: Sequence[str]) -> Vectors:
 
 
 @cache
-def minilm_tokenizer() -> "Tokenizer":
+def minilm_tokenizer() -> Tokenizer:
     from tokenizers import Tokenizer
 
     tokenizer = _from_hub("tokenizer.json", Tokenizer.from_file)
@@ -71,7 +71,7 @@ def minilm_tokenizer() -> "Tokenizer":
 
 
 @cache
-def minilm_session() -> "InferenceSession":
+def minilm_session() -> InferenceSession:
     from onnxruntime import InferenceSession, SessionOptions
 
     options = SessionOptions()
@@ -90,7 +90,7 @@ def _from_hub(name: str, load: Callable[[str], Any]) -> Any:
 
 
 @cache
-def _reference(model: str, device: str) -> "SentenceTransformer":
+def _reference(model: str, device: str) -> SentenceTransformer:
     from sentence_transformers import SentenceTransformer
 
     try:

@@ -24,7 +24,7 @@ _TAGGING = ["tok2vec", "tagger", "attribute_ruler", "lemmatizer"]
 
 
 @cache
-def load_tagger(folder: Path | None = None, *, entities: bool = False) -> "Language":
+def load_tagger(folder: Path | None = None, *, entities: bool = False) -> Language:
     import spacy
     from thinc.api import NumpyOps
 

@@ -49,7 +49,7 @@ class Periods:
     recent: Period
 
     @classmethod
-    def of(cls, window: Row | None) -> "Periods | None":
+    def of(cls, window: Row | None) -> Periods | None:
         """From a row of `trend_windows`. None where no periods were compared."""
         days = [(window or {}).get(name) for name in ("period_before_start", "period_recent_start", "period_end")]
         start, middle, end = days

@@ -245,7 +245,7 @@ class Http:
         try:
             with self._session.request(method, url, stream=True, timeout=timeout, **options) as response:
                 return Reply(response.status_code, response.headers, self._body(response.raw, seconds), self._quotable)
-        except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
+        except requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError:
             raise Retry(f"it did not answer within {seconds:.0f} seconds") from None
         except requests.ConnectionError as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
@@ -257,7 +257,7 @@ class Http:
             raise Refused(
                 f"{self.source} cannot be asked ({type(error).__name__}). Check its address and its key."
             ) from None
-        except (urllib3.exceptions.HTTPError, OSError):
+        except urllib3.exceptions.HTTPError, OSError:
             raise Retry("its reply was cut short") from None
 
     def _body(self, raw: urllib3.HTTPResponse, seconds: float) -> bytes:
@@ -281,5 +281,5 @@ def _retry_after(reply: Reply) -> float | None:
         return seconds
     try:
         return (parsedate_to_datetime(reply.headers["Retry-After"]) - datetime.now(UTC)).total_seconds()
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         return None

@@ -46,7 +46,7 @@ class CheckpointFolder:
                 return Checkpoint(arrays, json.loads(header["details"]))
         except FileNotFoundError:
             return None
-        except (SafetensorError, OSError):
+        except SafetensorError, OSError:
             pass
         log.warning("%s is damaged, so it is trained again.", path)
         return None

@@ -85,7 +85,7 @@ class Warehouse:
             connection.commit()
         self.written = True
 
-    def frame(self, query: str, parameters: Mapping[str, Any] | None = None) -> "pd.DataFrame":
+    def frame(self, query: str, parameters: Mapping[str, Any] | None = None) -> pd.DataFrame:
         """Dates come back as datetime64, and lists as NumPy arrays."""
         from techtrend.storage.frames import read_frame
 

@@ -26,7 +26,7 @@ class Periods:
     end: pd.Timestamp
 
     @classmethod
-    def of_years(cls, years: int, end: pd.Timestamp) -> "Periods":
+    def of_years(cls, years: int, end: pd.Timestamp) -> Periods:
         return cls(end + _DAY - pd.DateOffset(years=2 * years), end + _DAY - pd.DateOffset(years=years), end)
 
     def before(self, dates: pd.Series) -> NDArray[np.bool_]:
@@ -57,7 +57,7 @@ def choose_periods(documents: pd.DataFrame, end: pd.Timestamp) -> Periods:
         return Periods(first, first + pd.Timedelta(days=(end - first).days // 2 + 1), end)
 
     def smaller(periods: Periods) -> int:
-        return min(periods.before(dates).sum(), periods.recent(dates).sum(), ENOUGH_PER_PERIOD)
+        return min(int(periods.before(dates).sum()), int(periods.recent(dates).sum()), ENOUGH_PER_PERIOD)
 
     # Longer periods blur a change, so they must bring a good many more documents.
     return next(periods for periods in fitting if smaller(periods) >= 0.75 * max(map(smaller, fitting)))

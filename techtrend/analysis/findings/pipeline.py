@@ -72,7 +72,7 @@ def find_changes(
     muted = groups @ (comparison.compared * trends["muted"].to_numpy(float)[members["label"]])
     hidden = candidates["mixed"].astype(bool) | (muted > _MOSTLY_MUTED * candidates[MEASURED[:2]].sum(axis=1))
     hidden |= misses_most_of_its_name(candidates)
-    smaller = min(comparison.before.sum(), comparison.recent.sum())
+    smaller = min(int(comparison.before.sum()), int(comparison.recent.sum()))
     judged = comparison.can_be_judged
     chosen = select_findings(candidates[~hidden & judged], groups, corpus, comparison, encoder)
     ids = [_finding_id(name, gained) for name, gained in zip(chosen["name"], chosen["gained"], strict=True)]

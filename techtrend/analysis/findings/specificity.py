@@ -39,7 +39,7 @@ class Named:
     @classmethod
     def of(
         cls, rows: pd.DataFrame, groups: csr_array, corpus: Corpus, comparison: Comparison, encoder: Encoder
-    ) -> "Named":
+    ) -> Named:
         compared = comparison.compared.astype(np.float32)
         # In single precision, or the product would copy all the vectors into double.
         documents = (groups[rows.index.to_numpy()] * compared).tocsr().astype(np.float32)
@@ -48,7 +48,7 @@ class Named:
         meanings = encoder(rows["name"].str.lower().tolist())
         return cls(rows, documents, meanings, centres - compared @ corpus.vectors / compared.sum())
 
-    def only(self, kept: NDArray[np.bool_]) -> "Named":
+    def only(self, kept: NDArray[np.bool_]) -> Named:
         return Named(self.rows[kept], self.documents[kept], self.meanings[kept], self.subjects[kept])
 
 

@@ -41,7 +41,7 @@ class Measure:
         low, high = np.quantile(self._from_sums(sums @ draws, np.bincount(codes) @ draws), [0.05, 0.95])
         return float(low), float(high)
 
-    def over(self, baseline: "Measure") -> "Measure":
+    def over(self, baseline: Measure) -> Measure:
         """The ratio to another measure of the same cases. Its interval resamples both together."""
         own = len(self.terms)
         terms = np.vstack([self.terms, baseline.terms])
@@ -127,7 +127,7 @@ def mcc(happened: ArrayLike, called: ArrayLike) -> Measure:
         spread = np.sqrt(first * (1 - first) * second * (1 - second))
         return np.where(spread == 0, 0.0, (both - first * second) / spread)
 
-    return _measure(correlation, happened, called, np.multiply(happened, called))
+    return _measure(correlation, happened, called, np.asarray(happened) * np.asarray(called))
 
 
 def score_rows(

@@ -29,7 +29,7 @@ class Examples(NamedTuple):
     inputs: np.ndarray
     targets: np.ndarray
 
-    def take(self, rows: Any) -> "Examples":
+    def take(self, rows: Any) -> Examples:
         return Examples(self.inputs[rows], self.targets[rows])
 
 

@@ -28,7 +28,7 @@ class Corpus:
     timeline: Timeline
 
     @classmethod
-    def of(cls, stories: pd.DataFrame, settings: NewsSettings) -> "Corpus | None":
+    def of(cls, stories: pd.DataFrame, settings: NewsSettings) -> Corpus | None:
         """Takes rows of the `news` view. None if no story counts."""
         if stories.empty:
             return None
@@ -69,5 +69,5 @@ def _feeds(stories: pd.DataFrame, day: Ints) -> Ints:
     source, sources = pd.factorize(stories.source)
     feed = np.where(unsourced, len(sources) + 1 + site, source)
     sizes = np.bincount(feed)
-    feed[(sizes < max(_SMALLEST_FEED, np.sort(sizes)[-_MOST_FEEDS:][0]))[feed]] = len(sources)
+    feed[(sizes < max(_SMALLEST_FEED, int(np.sort(sizes)[-_MOST_FEEDS:][0])))[feed]] = len(sources)
     return pd.factorize(feed)[0]

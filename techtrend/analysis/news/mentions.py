@@ -107,7 +107,7 @@ class Reader:
             elif part != part.lower():
                 written &= tokens.capitalised[spelling]
         # A name of the user's may be an everyday word too, which shows in how the headlines write it.
-        everyday = length == 1 and (~written & cased).sum() > max(2, written.sum())
+        everyday = length == 1 and (~written & cased).sum() > max(2, int(written.sum()))
         places = places[written | ~cased]
         if not (ambiguous or everyday):
             return places

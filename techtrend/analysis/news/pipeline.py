@@ -40,7 +40,7 @@ def analyse_news(
     followed: Mapping[str, str],
     dismissed: Collection[str],
     encoder: Encoder,
-    tagger: Callable[[], "Language"],
+    tagger: Callable[[], Language],
 ) -> dict[Table, pd.DataFrame]:
     """`followed` companies are selected for the reason given, and `dismissed` names stay off the review list."""
     tables = (BURSTS, THEMES, COMPANY_SIGNALS, BURST_HEADLINES, COMPANY_ATTENTION, COMPANY_REVIEW)

@@ -77,7 +77,7 @@ def rank_companies(
             return f"In the news, but less than others for its technology: {facts}."
         return f"Outside the {settings.companies} most bursting (news.companies): {facts}."
 
-    ranked["reason"] = list(map(reason, ranked.index, ranked.selected, ranked.stories))
+    ranked["reason"] = list(map(reason, ranked.index, ranked.selected, ranked.stories, strict=True))
     return ranked.reset_index()
 
 

@@ -21,7 +21,7 @@ _HEADLINES_EACH = 8
 
 
 def unknown_organisations(
-    corpus: Corpus, bursts: Bursts, mentions: Occurrences, known: Collection[str], tagger: Callable[[], "Language"]
+    corpus: Corpus, bursts: Bursts, mentions: Occurrences, known: Collection[str], tagger: Callable[[], Language]
 ) -> pd.DataFrame:
     """Leading bursts of a name that spaCy takes for an organisation in their typical headlines.
 

@@ -23,7 +23,7 @@ class Occurrences:
     position: Ints
 
     @classmethod
-    def of(cls, term: Ints, position: Ints, tokens: Tokens) -> "Occurrences":
+    def of(cls, term: Ints, position: Ints, tokens: Tokens) -> Occurrences:
         packed = np.sort(term.astype(np.int64) << 32 | position)
         term, position = (packed >> 32).astype(np.int32), packed.astype(np.int32)
         story = tokens.story[position]

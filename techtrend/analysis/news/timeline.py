@@ -36,7 +36,7 @@ class Timeline:
     """Per story."""
 
     @classmethod
-    def of(cls, day: Ints, feed: Ints, counted: Mask, days: int) -> "Timeline":
+    def of(cls, day: Ints, feed: Ints, counted: Mask, days: int) -> Timeline:
         first_days = day - (day - MONDAY) % days
         first_day = np.unique(first_days[counted])
         period = np.searchsorted(first_day, first_days).astype(np.int32)

@@ -32,7 +32,7 @@ class ModelSpec:
     days: int | None = None
     """Learn from only so many of the newest days."""
 
-    def but(self, **changes: object) -> "ModelSpec":
+    def but(self, **changes: object) -> ModelSpec:
         return ModelSpec(self.settings.model_copy(update=changes), self.features, self.seed, self.days)
 
     @property
@@ -50,7 +50,7 @@ class Scaling:
     """One for each feature, then one for the target."""
 
     @classmethod
-    def fitted(cls, panel: DailyPanel, spec: ModelSpec, rows: np.ndarray) -> "Scaling":
+    def fitted(cls, panel: DailyPanel, spec: ModelSpec, rows: np.ndarray) -> Scaling:
         table = np.column_stack([panel.values[rows][:, _columns(panel, spec)], _next_closes(panel, rows)])
         # A feature may have no value in a short window.
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):

@@ -85,7 +85,7 @@ class DailyPanel:
             name for name, usable in zip(self.names, varying, strict=True) if usable and group_of(name) in groups
         )
 
-    def of_ticker(self, ticker: str) -> "DailyPanel":
+    def of_ticker(self, ticker: str) -> DailyPanel:
         own = (self.rows["ticker"] == ticker).to_numpy()
         return DailyPanel(self.rows[own].reset_index(drop=True), self.names, self.values[own], self.since)
 

@@ -58,7 +58,7 @@ def words_of(text: str) -> tuple[list[str], int]:
     return [*title, ".", *abstract], len(title)
 
 
-def published_candidates(texts: Sequence[str], tagger: "Language") -> Iterator[list[str]]:
+def published_candidates(texts: Sequence[str], tagger: Language) -> Iterator[list[str]]:
     """The published rule: each longest run of nouns and adjectives that ends in a noun, with plurals made singular."""
     for document in tagger.pipe((text.replace("\n", " . ", 1) for text in texts), batch_size=32):
         found = []

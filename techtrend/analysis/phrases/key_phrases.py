@@ -28,7 +28,7 @@ def shortlists(texts: Sequence[str], tagger: Tagger, wanted: int) -> list[Shortl
     return [_most_promising(found, wanted) for found in find_candidates(texts, tagger)]
 
 
-def published_shortlists(texts: Sequence[str], tagger: "Language") -> list[Shortlist]:
+def published_shortlists(texts: Sequence[str], tagger: Language) -> list[Shortlist]:
     return [Shortlist(found, [0.0] * len(found)) for found in published_candidates(texts, tagger)]
 
 
@@ -43,7 +43,7 @@ def choose_phrases(
 ) -> tuple[list[list[str]], Vectors]:
     """Each text's phrases, the best first; and their vectors, as texts by phrases by width, padded with zeros."""
     counts = np.array([len(phrases) for phrases, _ in shortlists])
-    filled = np.arange(max(counts.max(), 1)) < counts[:, None]
+    filled = np.arange(counts.max(initial=1)) < counts[:, None]
     distinct: dict[str, int] = {}
     rows, priors = np.full(filled.shape, -1), np.full(filled.shape, -np.inf)
     rows[filled] = [distinct.setdefault(phrase.lower(), len(distinct)) for own, _ in shortlists for phrase in own]

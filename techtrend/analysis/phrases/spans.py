@@ -40,7 +40,7 @@ class Spans:
     """What the key of a run is multiplied by when this word is added to it."""
 
     @classmethod
-    def of(cls, texts: Sequence[str] | pa.Array) -> "Spans":
+    def of(cls, texts: Sequence[str] | pa.Array) -> Spans:
         split = pc.utf8_split_whitespace(pa.array(texts, pa.large_string()))
         pieces = split.flatten().dictionary_encode()
         # Python sees each distinct piece once. "Self-driving," is one piece of three words.

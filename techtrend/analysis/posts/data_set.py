@@ -59,14 +59,14 @@ class DataSet:
     def shares(self) -> pd.DataFrame:
         return self.counts.div(self.totals.where(self.totals > 0), axis=0)
 
-    def finished(self) -> "DataSet":
+    def finished(self) -> DataSet:
         """From the first complete period to the last, with any others between them unknown."""
         usable = self.complete & (self.totals > 0)
         within = usable.cummax() & usable[::-1].cummax()[::-1]
         counts, totals = self.counts.where(self.complete, axis=0), self.totals.where(self.complete)
         return replace(self, counts=counts[within], totals=totals[within], complete=self.complete[within])
 
-    def only(self, technologies: Sequence[str]) -> "DataSet":
+    def only(self, technologies: Sequence[str]) -> DataSet:
         return replace(self, counts=self.counts[list(technologies)])
 
 

@@ -41,8 +41,8 @@ def lstm_band(
     origins = np.arange(history.last - 1, _FIRST_ORIGIN, -max(1, block // 4))[:most]
     if len(origins) < 2:
         return None
-    inputs = np.concatenate([_inputs(history, origin, knots, block) for origin in origins])
-    targets = np.concatenate([_targets(history, origin, knots) for origin in origins])
+    inputs = np.concatenate([_inputs(history, origin, knots, block) for origin in origins.tolist()])
+    targets = np.concatenate([_targets(history, origin, knots) for origin in origins.tolist()])
     usable = np.isfinite(targets).any(axis=1)
     examples, made = Examples(inputs, targets).take(usable), np.repeat(origins, len(history.values))[usable]
     folds = walk_forward(made, made + 1, even_edges(made, 1, first=0.75)) if len(made) else []

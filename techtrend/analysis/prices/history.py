@@ -59,7 +59,7 @@ class History:
         later[:-horizon] = levels[horizon:] - levels[:-horizon]
         return later
 
-    def without_hindsight(self) -> "History":
+    def without_hindsight(self) -> History:
         """With each day's return as it was judged on that day. Features of past days must be built from this.
 
         A fall that is undone a week later is known to be false only from then on.

@@ -47,7 +47,7 @@ class PooledModel:
         return Checkpoint(details.pop("arrays"), details)
 
     @classmethod
-    def load(cls, saved: Checkpoint) -> "PooledModel":
+    def load(cls, saved: Checkpoint) -> PooledModel:
         skills = [Skill(**skill) for skill in saved.details["skills"]]
         return replace(cls(**saved.details), skills=skills, arrays=saved.arrays)
 

@@ -31,7 +31,7 @@ class Features(NamedTuple):
     vectors: np.ndarray
     """Both have no columns where only the terms are used."""
 
-    def take(self, rows: np.ndarray) -> "Features":
+    def take(self, rows: np.ndarray) -> Features:
         return Features(self.terms[rows], self.lexicon[rows], self.vectors[rows])
 
 

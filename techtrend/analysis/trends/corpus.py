@@ -27,7 +27,7 @@ class PhraseUses(NamedTuple):
     distinct: NDArray[np.object_]
 
     @classmethod
-    def of(cls, phrases: Sequence[list[str]]) -> "PhraseUses":
+    def of(cls, phrases: Sequence[list[str]]) -> PhraseUses:
         counts = np.fromiter(map(len, phrases), np.intp, len(phrases))
         row = np.repeat(np.arange(len(counts)), counts)
         codes, distinct = pd.factorize(np.fromiter(chain.from_iterable(phrases), object, len(row)))

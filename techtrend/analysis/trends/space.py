@@ -26,7 +26,7 @@ class Space:
     """The landmarks, smoothed."""
 
     @classmethod
-    def fit(cls, vectors: Vectors) -> "Space":
+    def fit(cls, vectors: Vectors) -> Space:
         origin = vectors.mean(axis=0)
         landmarks = points = unit(vectors - origin)
         links = neighbours(landmarks, landmarks)
@@ -59,14 +59,14 @@ def unit(vectors: NDArray) -> Vectors:
     return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None], np.float32(1e-9))
 
 
-def one_hot(labels: Labels, count: int | None = None) -> csr_array:
+def one_hot(labels: Labels, count: int | np.integer | None = None) -> csr_array:
     """Labels by documents, with a row for each label from 0 up to `count`. A negative label is left out."""
     rows = np.flatnonzero(labels >= 0)
     shape = (labels.max(initial=-1) + 1 if count is None else count, len(labels))
     return csr_array((np.ones(len(rows), np.float32), (labels[rows], rows)), shape=shape)
 
 
-def sums(vectors: Vectors, labels: Labels, count: int) -> Vectors:
+def sums(vectors: Vectors, labels: Labels, count: int | np.integer) -> Vectors:
     return one_hot(labels, count) @ vectors
 
 

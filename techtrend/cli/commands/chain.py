@@ -33,7 +33,7 @@ def run(
     show_run(techtrend.run(companies or (), home=home, as_of=as_of, preset=preset, field=field, offline=offline))
 
 
-def show_run(result: "RunResult") -> None:
+def show_run(result: RunResult) -> None:
     """Ends with the brief's path, and then exits with 1 if a step failed."""
     from techtrend.analysis.trends.ranking import as_shown
 

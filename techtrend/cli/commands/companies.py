@@ -93,7 +93,7 @@ def review(context: Context, as_of: AsOfOption = None, field: FieldOption = None
     say("\nFollow one with `techtrend companies add NAME`." if anything else "There is nothing to review.")
 
 
-def _ticker(match: "Match") -> str:
+def _ticker(match: Match) -> str:
     if not match.company.ticker:
         return "none, so no price signal"
     return f"{match.company.ticker} ({match.price_days:,} days of prices loaded)"

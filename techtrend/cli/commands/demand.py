@@ -102,12 +102,12 @@ def backtest_demand(
     show_notices(result.notices)
 
 
-def _outlooks(rows: "pd.DataFrame") -> list[str]:
+def _outlooks(rows: pd.DataFrame) -> list[str]:
     bands = rows[["growth", "growth_low", "growth_high"]].itertuples(index=False)
     return ["{:+z.0%} ({:+z.0%} to {:+z.0%})".format(*band) if cell_text(band[0]) else "" for band in bands]
 
 
-def _by_model(scores: "pd.DataFrame") -> "pd.DataFrame":
+def _by_model(scores: pd.DataFrame) -> pd.DataFrame:
     table = scores.pivot(index="model", columns="metric", values="value")
     table = table.reindex(scores["model"].unique(), columns=[*_METRICS, "coverage"])
     ratios = scores[scores["metric"] == "relative_mase"].set_index("model").dropna()

@@ -85,7 +85,7 @@ def _name_and_heading(option: str) -> tuple[str, str]:
     return name.strip().lower(), heading
 
 
-def _by_file(loads: list["Load"]) -> Iterator[str]:
+def _by_file(loads: list[Load]) -> Iterator[str]:
     """Files that leave the same columns unused, as a folder's mostly do, name them once."""
     named = set()
     for load in loads:
@@ -99,7 +99,7 @@ def _by_file(loads: list["Load"]) -> Iterator[str]:
         yield "To use one of those columns, load the file again with --column NAME=HEADING."
 
 
-def _by_source(loads: list["Load"]) -> Iterator[str]:
+def _by_source(loads: list[Load]) -> Iterator[str]:
     """Each page of a fetch is a load, and a backfill has hundreds."""
     for origin in dict.fromkeys(load.origin for load in loads):
         own = [load for load in loads if load.origin == origin]
@@ -111,7 +111,7 @@ def _by_source(loads: list["Load"]) -> Iterator[str]:
             yield _describe((new or own)[0])
 
 
-def _describe(load: "Load") -> str:
+def _describe(load: Load) -> str:
     name = Path(load.origin).name if Path(load.origin).is_absolute() else load.origin
     if load.repeated:
         return f"{name}: already loaded (load {load.load_id})"

@@ -174,15 +174,15 @@ def _settings(groups: list[str] | None, units: list[int] | None, **others: Any) 
     return {"groups": groups or None, "lstm_units": units or None, **others}
 
 
-def _last_month(days: "pd.DataFrame") -> "pd.DataFrame":
+def _last_month(days: pd.DataFrame) -> pd.DataFrame:
     return days[(days["date"].max() - days["date"]).dt.days < 30]
 
 
-def _mean(days: "pd.DataFrame") -> float:
+def _mean(days: pd.DataFrame) -> float:
     return float((days["sentiment"] * days["tweets"]).sum() / days["tweets"].sum())
 
 
-def _show_scores(title: str, scores: "pd.DataFrame", metrics: Mapping[str, str]) -> None:
+def _show_scores(title: str, scores: pd.DataFrame, metrics: Mapping[str, str]) -> None:
     keys = ["subject", "model"] if scores["subject"].nunique() > 1 else ["model"]
     rows = []
     for names, own in scores.groupby(keys, sort=False):

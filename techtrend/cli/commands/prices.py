@@ -111,7 +111,7 @@ def backtest_prices(
     show_notices(result.notices)
 
 
-def _show_pooled(result: "PriceOutlook") -> None:
+def _show_pooled(result: PriceOutlook) -> None:
     rows = result.forecasts[result.forecasts["model"] == "outlook"].merge(result.calls, on="ticker")
     year = rows["horizon_days"] == rows["horizon_days"].max()
     rows = rows.assign(call=rows["outlook"].where(year), days_ahead=rows["horizon_days"], chance_of_rise=rows["p_up"])
@@ -124,7 +124,7 @@ def _show_pooled(result: "PriceOutlook") -> None:
         say(statement)
 
 
-def _show_published(result: "PriceOutlook") -> None:
+def _show_published(result: PriceOutlook) -> None:
     for ticker, models in result.models.groupby("ticker"):
         errors = {"validation_rmse": ",.2f", "rmse": ",.2f", "mae": ",.2f", "r2": ".3f"}
         marked = models.assign(chosen=models["chosen"].map({True: "yes", False: ""}))
@@ -138,7 +138,7 @@ def _show_published(result: "PriceOutlook") -> None:
         say(f"\n{ticker}: {result.calls.set_index('ticker').at[ticker, 'statement']}")
 
 
-def _show_scores(title: str, scores: "pd.DataFrame", *, intervals: bool) -> None:
+def _show_scores(title: str, scores: pd.DataFrame, *, intervals: bool) -> None:
     rows = []
     for model, own in scores.groupby("model", sort=False):
         cells = dict.fromkeys(_METRICS, "")

@@ -47,7 +47,7 @@ def topic(
         say(str(found.page).rstrip())
 
 
-def _show(found: "Topic") -> None:
+def _show(found: Topic) -> None:
     from techtrend.report.dossier_words import Words
 
     words = Words(found)

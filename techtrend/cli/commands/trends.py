@@ -117,7 +117,7 @@ def backtest_trends(
     show_notices(result.notices)
 
 
-def _show_scores(subject: str, scores: "pd.DataFrame") -> None:
+def _show_scores(subject: str, scores: pd.DataFrame) -> None:
     by_metric = {metric: rows.set_index("model") for metric, rows in scores.groupby("metric")}
     rates = by_metric["hit_rate"]
     shown = rates.assign(
@@ -133,7 +133,7 @@ def _show_scores(subject: str, scores: "pd.DataFrame") -> None:
         say(f"\nThe 90% range held {held.value:.0%} of {held.cases:,} outcomes.")
 
 
-def show_findings(findings: "pd.DataFrame") -> None:
+def show_findings(findings: pd.DataFrame) -> None:
     for direction, title in (("gained", "What gained"), ("lost", "What lost")):
         if len(own := findings[findings["direction"] == direction]):
             say(f"\n{title}")
@@ -141,7 +141,7 @@ def show_findings(findings: "pd.DataFrame") -> None:
                 say(f"  {finding.sentence}{' (possible)' * (finding.confidence == 'possible')}")
 
 
-def _show_trends(result: "Trends", top: int) -> None:
+def _show_trends(result: Trends, top: int) -> None:
     from techtrend.analysis.trends.ranking import as_shown
 
     [window], ranked = result.trend_windows.itertuples(), as_shown(result.trends)
@@ -182,6 +182,6 @@ def _show_trends(result: "Trends", top: int) -> None:
         show_frame("Top CPC codes", result.top_cpc.head(10), {"cpc": "", "families": ","})
 
 
-def _intervals(lows: "pd.Series", highs: "pd.Series", spec: str) -> list[str]:
+def _intervals(lows: pd.Series, highs: pd.Series, spec: str) -> list[str]:
     pairs = ((cell_text(low, spec), cell_text(high, spec)) for low, high in zip(lows, highs, strict=True))
     return [f"{low} to {high}" if low else "" for low, high in pairs]

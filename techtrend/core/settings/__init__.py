@@ -77,7 +77,7 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
 
-    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+    def changed(self, changes: Mapping[str, Any]) -> Settings:
         """A checked copy, as in `changed({"prices": {"trials": 5}})`. None, an option not given, changes nothing."""
         update = {}
         for key, value in changes.items():
@@ -92,7 +92,7 @@ class Settings(BaseSettings):
                 update[key] = value
         return self.model_copy(update=update)
 
-    def under(self, preset: str) -> "Settings":
+    def under(self, preset: str) -> Settings:
         if preset not in PRESETS:
             raise InputError(f"There is no preset '{preset}'. Choose {' or '.join(PRESETS)}.")
         if preset == "default":

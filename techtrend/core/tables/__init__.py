@@ -47,11 +47,11 @@ class Table:
     def analysed_names(self) -> list[str]:
         return [column.analysed_as or column.name for column in self.columns]
 
-    def as_stored(self, rows: "pd.DataFrame") -> "pd.DataFrame":
+    def as_stored(self, rows: pd.DataFrame) -> pd.DataFrame:
         """This table's columns of a frame from analysis, by their stored names. Those that it lacks are null."""
         return rows.reindex(columns=self.analysed_names).set_axis(self.column_names, axis="columns")
 
-    def as_analysed(self, rows: "pd.DataFrame") -> "pd.DataFrame":
+    def as_analysed(self, rows: pd.DataFrame) -> pd.DataFrame:
         return rows.rename(columns=dict(zip(self.column_names, self.analysed_names, strict=True)))
 
 

@@ -27,7 +27,7 @@ class Brief:
     used: set[str]
 
     @classmethod
-    def of(cls, results: Results) -> "Brief":
+    def of(cls, results: Results) -> Brief:
         parts = brief_parts(results)
         return cls(**{field.name: parts[field.name] for field in fields(cls)})
 

@@ -40,7 +40,7 @@ class Text:
     def lines(self, room: float) -> int:
         return len(wrapped(self.words, room, self.size, self.bold))
 
-    def cut(self, room: float, lines: int) -> "Text":
+    def cut(self, room: float, lines: int) -> Text:
         return replace(self, words=shortened(self.words, room, self.size, self.bold, lines))
 
 

@@ -114,5 +114,5 @@ def _logos(slide: Slide, box: Box, credits: Sequence[Row]) -> None:
         picture = BytesIO(base64.b64decode(logo.partition(",")[2]))
         try:
             slide.shapes.add_picture(picture, Pt(box.left), Pt(box.top), height=Pt(box.height))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise SettingsError("The logo is not a PNG or JPEG picture. Correct brief.lens_logo.") from None

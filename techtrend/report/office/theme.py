@@ -27,12 +27,12 @@ class Box(NamedTuple):
     def lengths(self) -> list[Length]:
         return [Pt(side) for side in self]
 
-    def columns(self, *weights: float, gap: float = 32) -> list["Box"]:
+    def columns(self, *weights: float, gap: float = 32) -> list[Box]:
         unit = (self.width - gap * (len(weights) - 1)) / sum(weights)
         starts = (self.left + unit * sum(weights[:place]) + gap * place for place in range(len(weights)))
         return [self._replace(left=left, width=unit * weight) for left, weight in zip(starts, weights, strict=True)]
 
-    def split(self, height: float) -> tuple["Box", "Box"]:
+    def split(self, height: float) -> tuple[Box, Box]:
         """The top `height` points, and the rest. A negative height is measured from the bottom."""
         height = height if height >= 0 else self.height + height
         return self._replace(height=height), self._replace(top=self.top + height, height=self.height - height)

@@ -173,7 +173,7 @@ def _spelt(text: str, local: bool) -> datetime | None:
         if moment.day == 1 and _WORDED.parse(text, default=datetime(1, 1, 2), ignoretz=True).day == 2:
             return None  # It names no day.
         return (moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return None
 
 

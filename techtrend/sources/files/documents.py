@@ -98,7 +98,7 @@ def dig(document: Any, *path: str | int) -> Any:
     try:
         for step in path:
             document = document[step]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return None
     return document
 

@@ -144,7 +144,7 @@ def _read(reply: Reply) -> Page | None:
     check_xml(reply.content)
     try:
         search = ElementTree.fromstring(reply.content).find(".//{*}biblio-search")
-    except (ElementTree.ParseError, LookupError, ValueError):
+    except ElementTree.ParseError, LookupError, ValueError:
         search = None
     if search is None or not (total := search.get("total-result-count", "")).isdecimal():
         raise WrongShape("it sent no complete list of patents")

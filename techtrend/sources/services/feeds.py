@@ -35,7 +35,7 @@ class Contents:
     """A hash of each, so that a feed that is read all day stores each story once."""
 
     @classmethod
-    def of(cls, mark: Mark) -> "Contents":
+    def of(cls, mark: Mark) -> Contents:
         if not mark.value:
             return cls()
         read_at, seconds, items = json.loads(mark.value)

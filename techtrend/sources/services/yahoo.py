@@ -79,7 +79,7 @@ class Yahoo:
                 return self._answer(ticker, question)
             except exceptions.YFRateLimitError:
                 raise Unavailable(f"{NAME} is limiting requests from this address. Try again later.") from None
-            except (json.JSONDecodeError, exceptions.YFDataException):
+            except json.JSONDecodeError, exceptions.YFDataException:
                 raise Retry("it sent an error page") from None
             except OSError as error:
                 raise _network_failure(error, ticker) from None

@@ -53,7 +53,7 @@ def read_input(
     *,
     among: Mapping[str, Sequence[str]] | None = None,
     since: Mapping[str, date] | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """The view as it stood on `as_of`. `among` gives the values that a column may have, and `since` its first day."""
     among, since = among or {}, since or {}
     conditions = [f"{column} IN (SELECT unnest(${column}::VARCHAR[]))" for column in among]
@@ -63,9 +63,7 @@ def read_input(
     return warehouse.frame(f"{query} WHERE {' AND '.join(conditions) or 'true'}", values)
 
 
-def read_documents(
-    warehouse: Warehouse, kind: DocumentKind, as_of: date, columns: Sequence[str] = ()
-) -> "pd.DataFrame":
+def read_documents(warehouse: Warehouse, kind: DocumentKind, as_of: date, columns: Sequence[str] = ()) -> pd.DataFrame:
     """One kind's rows of the `documents` view, without the cost of working out other kinds or other `columns`."""
     query = _as_of(_declared("DOCUMENTS")[kind], as_of)
     return warehouse.frame(f"SELECT {', '.join(columns) or '*'} FROM ({query})")
@@ -76,7 +74,7 @@ def has_documents(warehouse: Warehouse, kind: DocumentKind, as_of: date) -> bool
     return not warehouse.frame(query, {"as_of": as_of}).empty
 
 
-def public_rows(warehouse: Warehouse, table: Table, as_of: date) -> "pd.DataFrame":
+def public_rows(warehouse: Warehouse, table: Table, as_of: date) -> pd.DataFrame:
     """How many rows of each load were public by `as_of`. A load never changes, so this identifies the input."""
     return warehouse.frame(
         f"SELECT load_id, count(*) AS rows FROM {table.qualified} WHERE known_from <= $as_of GROUP BY ALL ORDER BY ALL",

@@ -21,7 +21,7 @@ class AlertError(TechtrendError):
     """An alert was not sent."""
 
 
-def alert_channel(home: Home) -> "Apprise | None":
+def alert_channel(home: Home) -> Apprise | None:
     """None if no URL is set, and empty if Apprise does not understand it."""
     if not (url := home.secret(ALERT_URL)):
         return None

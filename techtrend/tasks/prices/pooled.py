@@ -40,7 +40,7 @@ class PooledMethod(PriceMethod):
             step.notices.append(Notice("warning", None, CUT_SHORT))
         return _calls(step.frames[FORECASTS], model)
 
-    def _model(self, pool: Pool, *, retune: bool) -> "PooledModel":
+    def _model(self, pool: Pool, *, retune: bool) -> PooledModel:
         from techtrend.analysis.prices.pooled import PooledModel, train_pooled
 
         store = self.model_store("prices", {"trials", "usual_drift"})
@@ -60,7 +60,7 @@ class PooledMethod(PriceMethod):
         return model
 
 
-def _weights(model: "PooledModel") -> pd.DataFrame:
+def _weights(model: PooledModel) -> pd.DataFrame:
     return pd.DataFrame(
         {"horizon_days": horizon, "weight": skill.weight, "skill_shown": skill.weight > 0, "cases": skill.cases}
         | {"pinball_ratio": skill.pinball_ratio, "statement": statements.skill_statement(horizon, skill)}
@@ -69,7 +69,7 @@ def _weights(model: "PooledModel") -> pd.DataFrame:
     )
 
 
-def _calls(forecasts: pd.DataFrame, model: "PooledModel") -> Calls:
+def _calls(forecasts: pd.DataFrame, model: PooledModel) -> Calls:
     """The call is made at the longest horizon."""
     calls, skill = {}, model.skills[-1]
     for row in forecasts[(forecasts["model"] == "outlook") & (forecasts["horizon_days"] == HORIZONS[-1])].itertuples():

@@ -51,7 +51,7 @@ class PublishedMethod(PriceMethod):
         step.frames |= {table: pd.concat(parts, ignore_index=True) for table, parts in frames.items()}
         return calls
 
-    def _outlook(self, history: History, seconds: float) -> "PublishedOutlook":
+    def _outlook(self, history: History, seconds: float) -> PublishedOutlook:
         from techtrend.analysis.prices.published import published_outlook
 
         store = self.model_store("prices-published", {"epochs", "path_days"}, history.ticker)
@@ -60,7 +60,7 @@ class PublishedMethod(PriceMethod):
         return published_outlook(history, self.settings, seed, seconds, checkpoints, self.context.map)
 
 
-def _rows(ticker: str, outlook: "PublishedOutlook") -> dict[Table, pd.DataFrame]:
+def _rows(ticker: str, outlook: PublishedOutlook) -> dict[Table, pd.DataFrame]:
     frames = {
         SCORES: outlook.scores,
         FORECASTS: outlook.forecasts,

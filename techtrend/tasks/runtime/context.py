@@ -57,11 +57,11 @@ class Context:
     def field(self) -> str | None:
         return self.run.scope.field
 
-    def at(self, day: date) -> "Context":
+    def at(self, day: date) -> Context:
         """This context as a replay of an earlier day: it reads only what was public by then."""
         return replace(self, run=replace(self.run, as_of=day, live=False))
 
-    def recorded(self) -> "Context":
+    def recorded(self) -> Context:
         """This context under a new run, so that what a replay stores is filed under its own date."""
         return replace(self, run=start_run(self.warehouse, self.run, self.settings.model_dump_json()))
 
@@ -112,7 +112,7 @@ class Context:
 
         return CachedEncoder(self.settings.encoder, self.home.cache, self.map, self.settings.encoder_device)
 
-    def tagger(self, *, entities: bool = False) -> "Language":
+    def tagger(self, *, entities: bool = False) -> Language:
         """spaCy's pipeline for parts of speech and lemmas or, with `entities`, for names alone."""
         from techtrend.pretrained.tagger import load_tagger
 

@@ -43,7 +43,7 @@ class ClusterMap:
         if self._client:
             self._client.close()
 
-    def _connected(self) -> "Client":
+    def _connected(self) -> Client:
         if self._client is None:
             try:
                 from distributed import Client
@@ -58,7 +58,7 @@ class ClusterMap:
         self._check_workers(self._client)
         return self._client
 
-    def _check_workers(self, client: "Client") -> None:
+    def _check_workers(self, client: Client) -> None:
         try:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError:
@@ -69,7 +69,7 @@ class ClusterMap:
             if theirs != ours and not isinstance(theirs, OSError):
                 raise self._failure(f"has a worker, {worker}, without techtrend {ours}")
 
-    def _result(self, client: "Client", future: "Future") -> Any:
+    def _result(self, client: Client, future: Future) -> Any:
         last_seen_working = time.monotonic()
         while True:
             try:

@@ -2,17 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from typing import TypeVar
 
 from techtrend.core.errors import InputError
 from techtrend.core.progress import track
 from techtrend.tasks.runtime.context import Context
 
-Result = TypeVar("Result")
-Scored = TypeVar("Scored")
 
-
-def replay(
+def replay[Result, Scored](
     context: Context,
     origins: Sequence[date],
     compute: Callable[[Context], Result],

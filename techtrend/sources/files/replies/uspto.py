@@ -33,7 +33,7 @@ def uspto_patents(chunks: Iterable[bytes]) -> Iterator[dict[str, Any]]:
         front = front[: front.rfind(b"</%s>" % root[1]) + len(root[1]) + 3]
         try:
             yield _patent(fromstring(front)) | {"line": number}
-        except (ParseError, RecursionError):
+        except ParseError, RecursionError:
             yield {"line": number, "fault": "the document is cut short, or is not valid XML"}
 
 
