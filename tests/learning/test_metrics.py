@@ -48,7 +48,7 @@ def test_cases_that_move_together_widen_the_interval():
 
 def test_walk_forward_purges_outcomes_that_fall_in_the_test_period():
     made = np.arange("2020-01-01", "2020-01-21", dtype="datetime64[D]")
-    first, second = walk_forward(made, made + 3, even_edges(made, 2, first=0.5))
+    first, second = walk_forward(made, made + np.timedelta64(3, "D"), even_edges(made, 2, first=0.5))
     spans = [str(made[rows][end]) for fold in (first, second) for rows in (fold.train, fold.test) for end in (0, -1)]
     assert spans[:4] == ["2020-01-01", "2020-01-07", "2020-01-11", "2020-01-15"]
     assert spans[4:] == ["2020-01-01", "2020-01-12", "2020-01-16", "2020-01-20"]

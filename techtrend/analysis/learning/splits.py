@@ -31,5 +31,6 @@ def walk_forward(made: np.ndarray, known: np.ndarray, edges: Sequence[Any] | np.
 def even_edges(made: np.ndarray, folds: int, first: float, last: float = 1.0) -> np.ndarray:
     """Edges that share the rows between the fractions `first` and `last`, in time order, among `folds` folds."""
     times = np.sort(made)
-    times = np.append(times, times[-1:] + 1)
+    # One unit after the last, whether they are days or numbers.
+    times = np.append(times, (times[-1:].astype(np.int64) + 1).astype(times.dtype))
     return np.unique(times[np.rint(np.linspace(first, last, folds + 1) * len(made)).astype(int)])

@@ -57,7 +57,7 @@ def train_pooled(
 ) -> PooledModel:
     panel, trained_to = pool.past(_ORIGINS), pool.last_date.isoformat()
     learned_from = past_fingerprint(pool.histories, pool.last_date)
-    made, first_known, end = panel.made, panel.known[:, 0], np.datetime64(trained_to) + 1
+    made, first_known, end = panel.made, panel.known[:, 0], np.datetime64(trained_to) + np.timedelta64(1, "D")
     record = walk_forward(made, first_known, even_edges(made, _RECORD_FOLDS, _RECORD_FROM))
     tuning = walk_forward(made, first_known, even_edges(made, _TUNING_FOLDS, _TUNING_FROM, _RECORD_FROM))
     # Tuning may not see an outcome that falls in the years of the record.

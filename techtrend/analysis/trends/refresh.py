@@ -11,12 +11,12 @@ from techtrend.analysis.trends.space import Labels, closeness, neighbours, one_h
 from techtrend.core.interfaces import Vectors
 
 # Of all documents, and of the recent ones, from which the names come.
-_PART_OF_ALL, _PART_OF_RECENT = 0.03, 0.1
+_PART_OF_ALL, _PART_OF_RECENT = 0.03, 0.2
 # A document's cosine to its trend's centre moves by less than this, unless its own text changes.
 _OTHER_TEXT = 0.02
 # A stray is a new document that is further from its trend's centre than all but this part of the old ones.
 _EDGE = 0.02
-_FEWEST_STRAYS, _EXTRA_FOR_A_STRAY = 4, 4
+_FEWEST_STRAYS, _MANY_STRAYS, _EXTRA_FOR_A_STRAY = 4, 0.1, 4
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def refresh(corpus: Corpus, landmarks: NDArray[np.intp], recent: NDArray[np.bool
     usual = pd.Series(near[is_old]).groupby(trends[is_old]).quantile(_EDGE)
     strays = np.bincount(trends, ~is_old & (near < usual.reindex(trends).to_numpy()))
     # A new subject has no trend to join, and would make the nearest ones seem to grow.
-    if np.any(strays >= np.maximum(_FEWEST_STRAYS, _PART_OF_RECENT * np.bincount(trends, recent))):
+    if np.any(strays >= np.maximum(_FEWEST_STRAYS, _MANY_STRAYS * np.bincount(trends, recent))):
         return None
     before = parent.members.iloc[earlier]
     # Only recent ones, since older documents also change their vectors by leaving the fully embedded sample.
