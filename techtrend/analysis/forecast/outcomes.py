@@ -1,18 +1,16 @@
 """How groups of documents turned out: their shares in the two windows up to a day, and in the one after it."""
 
-import os
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from techtrend.analysis.findings.periods import weights_of
 from techtrend.analysis.forecast.known import years_back
-from techtrend.analysis.phrases.matching import holds
+from techtrend.analysis.phrases.spans import Spans
 from techtrend.analysis.trends.growth import WINDOW_YEARS, level_shares
-from techtrend.analysis.trends.space import Labels, one_hot, sums, unit
+from techtrend.analysis.trends.space import Labels, in_parts, one_hot, sums, unit
 from techtrend.core.interfaces import Vectors
 
 NEW_HIGH = 1.25
@@ -44,10 +42,13 @@ def nearest_centres(vectors: Vectors, labels: Labels) -> Labels:
 def holding_phrases(documents: pd.DataFrame, key_phrases: Iterable[Sequence[str]], day: pd.Timestamp) -> csr_array:
     """Groups by documents: those of the three windows whose text holds one of a group's first key phrases."""
     rows = np.flatnonzero(_windows(documents, day) >= 0)
+    lists = [list(own[:_KEY_PHRASES]) for own in key_phrases]
+    terms, keys = pd.factorize(Spans.of([phrase for own in lists for phrase in own]).whole())
+    groups = np.repeat(np.arange(len(lists)), [len(own) for own in lists])
+    wanted = csr_array((np.ones(len(terms)), (groups, terms)), shape=(len(lists), len(keys)))
     texts = documents["text"].iloc[rows]
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
-        held = list(threads.map(lambda own: holds(texts, own[:_KEY_PHRASES]).to_numpy(float), key_phrases))
-    return csr_array(np.reshape(held, (len(held), len(rows)))) @ one_hot(rows, len(documents)).T
+    held = vstack([Spans.of(texts.iloc[part].tolist()).holding(keys) for part in in_parts(max(len(rows), 1))])
+    return (wanted @ held.T).sign() @ one_hot(rows, len(documents)).T
 
 
 def outcomes(groups: csr_array, documents: pd.DataFrame, day: pd.Timestamp) -> pd.DataFrame:

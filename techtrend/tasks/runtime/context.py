@@ -59,7 +59,10 @@ class Context:
 
     def at(self, day: date) -> Context:
         """This context as a replay of an earlier day: it reads only what was public by then."""
-        return replace(self, run=replace(self.run, as_of=day, live=False))
+        then = replace(self, run=replace(self.run, as_of=day, live=False))
+        # What has been fitted to the encoder is kept by its identity.
+        then.encoder = self.encoder
+        return then
 
     def recorded(self) -> Context:
         """This context under a new run, so that what a replay stores is filed under its own date."""

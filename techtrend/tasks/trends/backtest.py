@@ -23,8 +23,10 @@ from techtrend.core.companies import known_companies
 from techtrend.core.documents import DocumentKind
 from techtrend.core.edits import Edits
 from techtrend.core.forecast_record import forecast_record
+from techtrend.core.interfaces import Vectors
 from techtrend.core.notice import Notice
 from techtrend.core.step import Step
+from techtrend.core.tables.inputs import NEWS, PRICES
 from techtrend.core.tables.runs import SCORES
 from techtrend.core.tables.trends import (
     COMPANY_PATENTS,
@@ -35,6 +37,7 @@ from techtrend.core.tables.trends import (
     TREND_PATENTS,
     TRENDS,
 )
+from techtrend.storage.inputs import public_rows
 from techtrend.storage.trend_history import live_calls, rows_of_run
 from techtrend.tasks.documents.field import news_in_scope
 from techtrend.tasks.documents.reading import read_vectors
@@ -54,6 +57,8 @@ Companies = frozenset[str] | None
 class _Ranked(NamedTuple):
     trends: pd.DataFrame
     members: pd.DataFrame
+    vectors: Vectors | None = None
+    """The members', where they are at hand."""
 
 
 class _Graded(NamedTuple):
@@ -78,7 +83,7 @@ def grade_past_calls(context: Context) -> Step:
             for run, day in past.itertuples(index=False):
                 trends, members = (t.as_analysed(rows_of_run(warehouse, t, run)) for t in (TRENDS, TREND_PATENTS))
                 followed = None if selection.everyone else companies[run]
-                graded += _graded(context, trends, _with_texts(members, documents), documents, followed, day)
+                graded += _graded(context, _Ranked(trends, _with_texts(members, documents)), documents, followed, day)
         step.parts |= {TREND_CALLS: ["live"], SCORES: [f"trends|{LIVE_CALLS}"]}
         _record(step, "live", {(LIVE_CALLS, UNFILTERED): graded})
         if graded:
@@ -94,7 +99,12 @@ def replay_trends(context: Context, *, since: int | None = None, until: int | No
             selection = replace(selection, companies=(), everyone=True)
         documents = _candidates(context, selection)
         origins = year_ends(_gradable_years(documents["publication_date"]), since, until, last=_REPLAYED_YEARS)
-        by_date = replay(context, origins, partial(_rankings, selection), partial(_grade, context, documents))
+        by_date = replay(
+            context,
+            origins,
+            partial(_rankings, selection, _has_news_or_prices(context)),
+            partial(_grade, context, documents),
+        )
         graded = {
             variant: [calls for found in by_date for calls in found.get(variant, [])]
             for variant in (UNFILTERED, _NEWS, _GATE, _BOTH)
@@ -124,12 +134,19 @@ def _gradable_years(published: pd.Series) -> range:
     return range(published.min().year + 1, last + grading.can_be_graded(pd.Timestamp(last, 12, 31), end))
 
 
-def _variants(then: Context, filers: set[str]) -> Iterator[tuple[str, frozenset[str]]]:
+def _has_news_or_prices(context: Context) -> bool:
+    """Asked once, since even an empty view takes time to read at each date."""
+    return any(len(public_rows(context.warehouse, table, context.run.as_of)) for table in (NEWS, PRICES))
+
+
+def _variants(then: Context, filers: set[str], has_filters: bool) -> Iterator[tuple[str, frozenset[str]]]:
     """The companies that each variant keeps. One whose input is missing at this date is passed over."""
+    yield UNFILTERED, frozenset(filers)
+    if not has_filters:
+        return
     from techtrend.analysis.news.pipeline import bursting_companies
     from techtrend.analysis.prices.published_call import elastic_net_call
 
-    yield UNFILTERED, frozenset(filers)
     companies, kept = known_companies(then.settings), {}
     tickers = [company.ticker for company in companies if company.name in filers and company.ticker]
     month_ago = pd.Timestamp(then.run.as_of) - pd.Timedelta(days=31)
@@ -147,11 +164,11 @@ def _variants(then: Context, filers: set[str]) -> Iterator[tuple[str, frozenset[
     yield from ((variant, frozenset(names)) for variant, names in kept.items())
 
 
-def _rankings(selection: Selection, then: Context) -> dict[str, tuple[Companies, _Ranked]]:
+def _rankings(selection: Selection, has_filters: bool, then: Context) -> dict[str, tuple[Companies, _Ranked]]:
     """Each variant's companies, or None where it keeps them all, and the ranking of their documents."""
     known = select_documents(then, selection).query("used")
     filers = set(selection.companies or known["companies"].explode().dropna())
-    kept = {variant: None if names == filers else names for variant, names in _variants(then, filers)}
+    kept = {variant: None if names == filers else names for variant, names in _variants(then, filers, has_filters)}
     rankings = {
         companies: _ranked(then, selection.kind, own)
         for companies in dict.fromkeys(kept.values())
@@ -163,14 +180,16 @@ def _rankings(selection: Selection, then: Context) -> dict[str, tuple[Companies,
 def _ranked(then: Context, kind: DocumentKind, documents: pd.DataFrame) -> _Ranked:
     grouping = group(then, kind, documents, Edits(), other_seeds=0)
     trends, members = rank_by_forecast(grouping, then.settings.patents.rank_by), grouping.known.documents
-    return _Ranked(trends, members.assign(trend_id=trends["trend_id"].to_numpy()[members["label"]]))
+    return _Ranked(
+        trends, members.assign(trend_id=trends["trend_id"].to_numpy()[members["label"]]), grouping.known.vectors
+    )
 
 
 def _grade(
     context: Context, documents: pd.DataFrame, origin: date, rankings: dict[str, tuple[Companies, _Ranked]]
 ) -> dict[str, list[_Graded]]:
     graded = {
-        companies: _graded(context, *ranking, documents, companies, pd.Timestamp(origin))
+        companies: _graded(context, ranking, documents, companies, pd.Timestamp(origin))
         for companies, ranking in dict(rankings.values()).items()
     }
     return {variant: graded[companies] for variant, (companies, _) in rankings.items()}
@@ -185,13 +204,13 @@ def _with_texts(members: pd.DataFrame, documents: pd.DataFrame) -> pd.DataFrame:
 
 def _graded(
     context: Context,
-    trends: pd.DataFrame,
-    members: pd.DataFrame,
+    ranked: _Ranked,
     documents: pd.DataFrame,
     companies: Companies,
     day: pd.Timestamp,
 ) -> list[_Graded]:
     """One date's grades, or nothing if these companies' documents do not cover the three years after it."""
+    trends, members, vectors = ranked
     later = _filed_by(documents[documents["publication_date"] > day], companies)
     if min(len(later), len(members)) < FEWEST_DOCUMENTS:
         return []
@@ -199,11 +218,11 @@ def _graded(
         return []
     both = pd.concat([members, later[later["publication_date"] <= outcome_end(day)]], ignore_index=True)
     if any(abstracts_start_or_stop(both, Periods.of_years(WINDOW_YEARS, end)) for end in (day, outcome_end(day))):
-        both["text"] = both["text"].map(title_of)
+        both["text"], vectors = both["text"].map(title_of), None
     # Apart, so that the later documents have no part in the earlier ones' vectors.
-    vectors = np.vstack(
-        [read_vectors(context, own) for own in (both[: len(members)], both[len(members) :]) if len(own)]
-    )
+    vectors = read_vectors(context, both[: len(members)]) if vectors is None else vectors
+    if len(both) > len(members):
+        vectors = np.vstack([vectors, read_vectors(context, both[len(members) :])])
     labels, loads = pd.Index(trends["trend_id"]).get_indexer(both["trend_id"]), context.read("coverage")
     outcomes = grading.trend_outcomes(both, vectors, labels, trends["key_phrases"], loads.set_index("load_id"), day)
     graded = grading.callable_trends(trends[["name", "rank", "recent_documents", *COLUMNS]].join(outcomes))
