@@ -24,8 +24,12 @@ _MINILM_ONNX_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _MINILM_MAX_TOKENS = 256
 
 
+def is_minilm(model: str) -> bool:
+    return model in (MINILM, MINILM.partition("/")[2])
+
+
 def runs_quantised(model: str, device: str) -> bool:
-    return device == "cpu" and model in (MINILM, MINILM.partition("/")[2])
+    return device == "cpu" and is_minilm(model)
 
 
 def embed(model: str, device: str, texts: Sequence[str]) -> Vectors:

@@ -9,7 +9,7 @@ import numpy as np
 from techtrend.core.interfaces import Map, Vectors
 from techtrend.core.progress import track
 from techtrend.pretrained.cache import TextCache
-from techtrend.pretrained.embedding import embed, runs_quantised
+from techtrend.pretrained.embedding import embed, is_minilm, runs_quantised
 from techtrend.pretrained.static import embed_static
 
 _TEXTS_PER_CALL = 500
@@ -18,8 +18,8 @@ _TEXTS_PER_CALL = 500
 class CachedEncoder:
     def __init__(self, model: str, cache_folder: Path, map: Map = map, device: str = "cpu") -> None:
         self._embed = partial(embed, model, device)
-        self._is_default = runs_quantised(model, device)
-        self._cache = TextCache(cache_folder, f"{model} int8" if self._is_default else model)
+        self._is_default = is_minilm(model)
+        self._cache = TextCache(cache_folder, f"{model} int8" if runs_quantised(model, device) else model)
         self._map = map
 
     def __call__(self, texts: Sequence[str], /) -> Vectors:

@@ -23,7 +23,7 @@ from techtrend.core.interfaces import Vectors
 from techtrend.core.progress import track
 from techtrend.core.settings.patents import PatentSettings
 from techtrend.pretrained.cache import TextCache
-from techtrend.pretrained.embedding import runs_quantised
+from techtrend.pretrained.embedding import is_minilm
 from techtrend.pretrained.static import embed_static
 from techtrend.pretrained.window_tagger import tag_words
 from techtrend.tasks.runtime.context import Context
@@ -95,7 +95,7 @@ def _cache(context: Context, name: str, code: Sequence[str], *choices: object) -
 
 
 def _has_static(context: Context) -> bool:
-    return runs_quantised(context.settings.encoder, context.settings.encoder_device)
+    return is_minilm(context.settings.encoder)
 
 
 def _static_records(settings: PatentSettings, texts: list[str]) -> list[bytes]:
