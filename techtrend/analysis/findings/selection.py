@@ -27,7 +27,7 @@ _CHECKED_PER_PLACE = 4
 _LEAST_SPECIFIC, _LEAST_SPECIFIC_IF_CLEAR, _LEAST_FIT_IF_CLEAR = 0.8, 0.6, 0.6
 # A cluster's edge moves when a few documents are added, and a phrase's does not.
 _WEIGHT_OF_KINDS = {"phrase": 1, "trend": 0.5, "subtopic": 0.4}
-_STEADY_FIT, _STEADY_Q, _FEWEST_GAINS = 0.75, 0.01, 2
+_STEADY_FIT, _STEADY_Q, _FEWEST_GAINS = 0.75, 0.01, 1
 _AS_LARGE, _MUCH_LARGER, _MUCH_WIDER = 0.7, 1.3, 1.5
 _WEIGHT_OF_LOSSES, _WEIGHT_OF_DILUTION = 0.6, 0.5
 
@@ -119,7 +119,7 @@ def _steady(found: pd.DataFrame) -> NDArray[np.bool_]:
     """Those that would most likely be found again if a few documents were added or dropped.
 
     A cluster that only just fits its name would not, nor a sub-topic that is only just clear. Such a one may still
-    state a phrase's finding, or keep the gains from being nearly empty.
+    state a phrase's finding, or keep the gains from being empty.
     """
     sure = (found["kind"] == "trend") | (found["q_value"] <= _STEADY_Q)
     return ((found["kind"] == "phrase") | (sure & (found["fit"] >= _STEADY_FIT))).to_numpy()
