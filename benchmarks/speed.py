@@ -1,6 +1,6 @@
 """Times techtrend beside its peers and its last release: whole processes, in turn, on the same input and cores.
 
-    make bench                             # everything, in about an hour
+    make bench                             # everything, in over an hour
     make bench PARTS="trends refresh"
 
 It needs TECHTREND_TEST_DATA, and an otherwise idle machine.
